@@ -1,1 +1,5 @@
+export { hideCredentials } from "./credentials.ts";
 export { createLogger, type Logger } from "./logger.ts";
+export { readSettings } from "./settings/read.ts";
+export { type SettingGroup, type Settings, type SettingsInput, settingList } from "./settings/schema.ts";
+export { stopOnSignal } from "./shutdown.ts";

@@ -1,0 +1,93 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { readSettings } from "./read.ts";
+import { settingList } from "./schema.ts";
+
+test("with nothing set, the defaults apply", () => {
+  expect(readSettings({ env: {} })).toEqual({
+    dataDir: ".longhaul",
+    installRedis: false,
+    prefix: "longhaul",
+    host: "127.0.0.1",
+    port: 4000,
+    heartbeat: 2000,
+    concurrency: 64,
+    shutdownGrace: 25_000,
+    logLevel: "info",
+    debug: false,
+  });
+});
+
+test("a flag or an option wins over a variable, even a wrong one", () => {
+  const env = { LONGHAUL_PORT: "wrong", LONGHAUL_DEBUG: "1", LONGHAUL_CONCURRENCY: "3" };
+  expect(readSettings({ env, flags: { port: "0" }, options: { debug: false, heartbeat: 50 } })).toMatchObject({
+    port: 0,
+    debug: false,
+    heartbeat: 50,
+    concurrency: 3,
+  });
+});
+
+test.each([
+  ["LONGHAUL_PORT", " 8080\r", { port: 8080 }],
+  ["LONGHAUL_PORT", '"8080"', { port: 8080 }],
+  ["LONGHAUL_PORT", "", { port: 4000 }],
+  ["LONGHAUL_PARTITIONS", "1,024", { partitions: 1024 }],
+  ["LONGHAUL_SHUTDOWN_GRACE", "1.5 Minutes", { shutdownGrace: 90_000 }],
+  ["LONGHAUL_SHUTDOWN_GRACE", "0", { shutdownGrace: 0 }],
+  ["LONGHAUL_DEBUG", "Yes", { debug: true }],
+  ["LONGHAUL_DEBUG", "off", { debug: false }],
+  ["LONGHAUL_LOG_LEVEL", "WARNING", { logLevel: "warn" }],
+  ["LONGHAUL_HOST", "[::1]", { host: "::1" }],
+  ["LONGHAUL_PUBLIC_URL", "HTTPS://Agents.example.com/a/", { publicUrl: "https://agents.example.com/a" }],
+  ["REDIS_URL", "localhost:6379", { redisUrl: "redis://localhost:6379" }],
+  ["REDIS_URL", "'REDISS://app:p@ss@db:6380/2'", { redisUrl: "rediss://app:p%40ss@db:6380/2" }],
+])("%s=%j is understood", (variable, value, expected) => {
+  expect(readSettings({ env: { [variable]: value } })).toMatchObject(expected);
+});
+
+test.each([
+  ["LONGHAUL_PORT", "70000", "a whole number from 0 to 65535"],
+  ["LONGHAUL_PORT", "80a", "a whole number"],
+  ["LONGHAUL_CONCURRENCY", "1,5", "a whole number"],
+  ["LONGHAUL_PARTITIONS", "0", "a whole number from 1 to 1024"],
+  ["LONGHAUL_SHUTDOWN_GRACE", "25", "a duration with a unit"],
+  ["LONGHAUL_SHUTDOWN_GRACE", "-1s", "a duration with a unit"],
+  ["LONGHAUL_HEARTBEAT", "soon", "a duration with a unit"],
+  ["LONGHAUL_PREFIX", "a{b}", "up to 64 letters"],
+  ["LONGHAUL_HOST", "localhost:4000", "a host name"],
+  ["LONGHAUL_PUBLIC_URL", "example.com", "an http:// or https:// URL"],
+  ["LONGHAUL_PUBLIC_URL", "http://a b", "an http:// or https:// URL"],
+  ["LONGHAUL_DEBUG", "maybe", "true or false"],
+  ["LONGHAUL_LOG_LEVEL", "loud", "one of trace"],
+])("%s=%j is refused with its name and value", (variable, value, expected) => {
+  const read = () => readSettings({ env: { [variable]: value } });
+  expect(read).toThrow(`${variable} must be ${expected}`);
+  expect(read).toThrow(`not "${value}"`);
+});
+
+test("every wrong setting is reported, by the name it was given under", () => {
+  expect(() => readSettings({ env: { LONGHAUL_PREFIX: "a b" }, flags: { port: "x" }, options: { debug: 3 } })).toThrow(
+    /^LONGHAUL_PREFIX must.*\n--port must.*\nThe option debug must/,
+  );
+});
+
+test.each([
+  ["REDIS_URL", "http://:hunter2@db"],
+  ["REDIS_URL", "redis://app:12/hunter2@db"],
+  ["REDIS_URL", "redis://app:12#hunter2@db"],
+  ["REDIS_URL", "redis://app:12?hunter2@db"],
+  ["REDIS_URL", "redis://:hunter2%@db"],
+  ["REDIS_URL", "db:6379,password=hunter2"],
+  ["LONGHAUL_HOST", "redis://:hunter2@db"],
+])("%s=%s is refused without showing the password", (variable, value) => {
+  expect(() => readSettings({ env: { [variable]: value } })).toThrow(new RegExp(`^${variable} must(?!.*hunter2)`));
+});
+
+test("the documentation lists every setting as the schema describes it", () => {
+  const page = readFileSync(new URL("../../../../docs/settings.md", import.meta.url), "utf8");
+  const rows = settingList.map(
+    (s) => `| \`${s.variable}\` | \`${s.flag}\` | ${s.default ? `\`${s.default}\`` : "unset"} | ${s.description} |`,
+  );
+  expect(page.split("\n").filter((line) => /^\| `[A-Z_]+` \| `--/.test(line))).toEqual(rows);
+});

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { http } from "./http.ts";
+import { logging } from "./logging.ts";
+import { settingMeta } from "./setting.ts";
+import { storage } from "./storage.ts";
+import { worker } from "./worker.ts";
+
+// A feature's settings are a file beside this one, named in these two lines. A command takes the flags of whole groups.
+const groups = { storage, http, worker, logging };
+export const settingsSchema = z.object({ ...storage, ...http, ...worker, ...logging });
+
+export type SettingGroup = keyof typeof groups;
+
+/** Checked settings. Durations are in milliseconds. */
+export type Settings = z.output<typeof settingsSchema>;
+
+/** Settings as code gives them. A duration is a number of milliseconds, or text such as `"25s"`. */
+export type SettingsInput = z.input<typeof settingsSchema>;
+
+export interface SettingInfo {
+  name: string;
+  group: string;
+  variable: string;
+  flag: string;
+  /** What the flag's value is called in help. A switch has none. */
+  placeholder: string | undefined;
+  description: string;
+  default: string | undefined;
+}
+
+function describe(group: string, name: string, schema: z.ZodType): SettingInfo {
+  const meta = settingMeta.get(schema);
+  if (meta === undefined) throw new Error(`The setting ${name} must be declared with setting().`);
+  const words = name.split(/(?=[A-Z])/);
+  return {
+    name,
+    group,
+    variable: meta.variable ?? `LONGHAUL_${words.join("_").toUpperCase()}`,
+    flag: `--${words.join("-").toLowerCase()}`,
+    placeholder: meta.placeholder,
+    description: meta.description,
+    default: schema instanceof z.ZodPrefault ? String(schema.def.defaultValue) : undefined,
+  };
+}
+
+/** Every setting with its variable and flag, for help and documentation. */
+export const settingList: readonly SettingInfo[] = Object.entries(groups).flatMap(([group, shape]) =>
+  Object.entries<z.ZodType>(shape).map(([name, schema]) => describe(group, name, schema)),
+);

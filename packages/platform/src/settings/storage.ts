@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { integer, onOff, setting, text } from "./setting.ts";
+
+const urlError =
+  "a URL such as redis://user:password@host:6379/0 (rediss:// for TLS), with any of / ? # % in the password percent-encoded";
+
+function isRedisUrl(value: string): boolean {
+  const url = URL.parse(value);
+  if (url === null || !/^rediss?:$/.test(url.protocol) || url.hostname === "") return false;
+  // An unescaped character in the password moves the rest of the address into the path, the query or the fragment.
+  return (
+    /^(\/\d*)?$/.test(url.pathname) && !url.search.includes("@") && url.hash === "" && !/%(?![\da-f]{2})/i.test(value)
+  );
+}
+
+const redisUrl = z
+  .string({ error: urlError })
+  .transform((value) => (value.includes("://") ? value : `redis://${value}`))
+  .refine(isRedisUrl, { error: urlError })
+  .transform((value) => new URL(value).href);
+
+export const storage = {
+  redisUrl: setting(redisUrl.optional(), {
+    description: "The Redis that holds the tasks. When unset, Longhaul runs a local one",
+    placeholder: "URL",
+    variable: "REDIS_URL",
+  }),
+  dataDir: setting(text(/^[^\0\r\n]+$/, "the path of a folder").prefault(".longhaul"), {
+    description: "Where the local Redis keeps its data",
+    placeholder: "DIR",
+  }),
+  installRedis: setting(onOff().prefault(false), {
+    description: "Install Redis without asking, if the local one is needed and missing",
+  }),
+  prefix: setting(
+    text(/^[\w.-]{1,64}$/, "up to 64 letters, digits, dashes, underscores and dots").prefault("longhaul"),
+    {
+      description: "Starts every Redis key, so that several installations can share a Redis",
+      placeholder: "NAME",
+    },
+  ),
+  partitions: setting(integer(1, 1024).optional(), {
+    description: "How many partitions hold the tasks. When unset, the stored count, or 1 in an empty Redis",
+    placeholder: "N",
+  }),
+};
