@@ -191,6 +191,9 @@ importers:
       bullmq:
         specifier: ^6.9.0
         version: 6.9.0(ioredis@6.2.0)
+      canonicalize:
+        specifier: ^2.1.0
+        version: 2.1.0
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -1088,6 +1091,10 @@ packages:
       redis:
         optional: true
 
+  canonicalize@2.1.0:
+    resolution: {integrity: sha512-F705O3xrsUtgt98j7leetNhTWPe+5S72rlL5O4jA1pKqBVQ/dT1O1D6PFxmSXvc0SUOinWS57DKx0I3CHrXJHQ==}
+    hasBin: true
+
   chai@6.3.0:
     resolution: {integrity: sha512-XWAtwJ6OHO+tj0EKCs0Y2UamnyOxseZWltU4x2U2wh8g4AigdjwvtUjvLP2tqkA/avxHEtzxNaqGq/YGNwckKg==}
     engines: {node: '>=18'}
@@ -1918,6 +1925,8 @@ snapshots:
       tslib: 2.9.1
     optionalDependencies:
       ioredis: 6.2.0
+
+  canonicalize@2.1.0: {}
 
   chai@6.3.0: {}
 
