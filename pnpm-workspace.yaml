@@ -6,3 +6,6 @@ packages:
 allowBuilds:
   esbuild: false
   msgpackr-extract: false
+
+# scripts/install.js has installed already; a second install from `pnpm run` would call `prepare` in mid-build.
+verifyDepsBeforeRun: false
