@@ -3,13 +3,13 @@ import { z } from "zod";
 import { isRecord } from "./json.ts";
 import { MAX_FIELD_LENGTH, MAX_ID_LENGTH, MAX_LIST_LENGTH } from "./limits.ts";
 
-export function snakeCase(name: string): string {
+function snakeCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
 /**
  * Makes a function that picks the named fields from an object, under their camelCase or snake_case names.
- * `null` and `""` mean unset, except in the fields listed in `keepEmpty`. Values are not looked into.
+ * `null` means unset, and so does `""`, except in the fields listed in `keepEmpty`. Values are not looked into.
  */
 export function fieldPicker(names: string[], keepEmpty: string[] = []): (input: unknown) => unknown {
   const fields = names.map((name) => ({ name, alias: snakeCase(name), keep: keepEmpty.includes(name) }));
@@ -18,7 +18,7 @@ export function fieldPicker(names: string[], keepEmpty: string[] = []): (input: 
     const picked: Record<string, unknown> = {};
     for (const { name, alias, keep } of fields) {
       const value = input[name] ?? input[alias];
-      if (value !== undefined && (keep || (value !== null && value !== ""))) picked[name] = value;
+      if (value != null && (keep || value !== "")) picked[name] = value;
     }
     return picked;
   };

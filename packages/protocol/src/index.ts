@@ -1,4 +1,5 @@
 export * from "./card.ts";
+export * from "./dialect.ts";
 export * from "./errors.ts";
 export { idSchema } from "./fields.ts";
 export * from "./fold.ts";
@@ -16,3 +17,5 @@ export {
 export * from "./push.ts";
 export * from "./requests.ts";
 export * from "./task.ts";
+export * as v03Json from "./v03/json.ts";
+export * as v03Proto from "./v03/proto.ts";

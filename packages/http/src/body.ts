@@ -1,0 +1,90 @@
+import { MIMEType } from "node:util";
+import { A2AError } from "@longhaul/protocol";
+import { HttpError, quote } from "./errors.ts";
+import { exceedsDepth } from "./json-depth.ts";
+
+export const MAX_BODY_BYTES = 16 * 1024 * 1024;
+
+/** The most objects and arrays inside each other, counted from the top of the body. */
+export const MAX_BODY_DEPTH = 64;
+
+export class BodyTooLargeError extends A2AError {
+  /** What the caller is still sending. */
+  readonly unread: ReadableStream<Uint8Array> | null;
+
+  constructor(unread: ReadableStream<Uint8Array> | null) {
+    super("REQUEST_TOO_LARGE", "The request body is over the limit of 16 MiB. Send a large file by URL.", {
+      metadata: { limitBytes: String(MAX_BODY_BYTES) },
+    });
+    this.unread = unread;
+  }
+}
+
+/** The request's JSON, or undefined when it has no body. */
+export async function readJson(request: Request): Promise<unknown> {
+  const bytes = await readBytes(request).catch((error: unknown) => {
+    if (error instanceof A2AError) throw error;
+    throw new A2AError("INVALID_REQUEST", "The request body could not be read to its end.", { cause: error });
+  });
+  if (bytes.length === 0) return undefined;
+
+  const text = decode(bytes, request.headers);
+  if (exceedsDepth(text, MAX_BODY_DEPTH)) {
+    throw new A2AError(
+      "INVALID_REQUEST",
+      `The request body is nested deeper than the limit of ${MAX_BODY_DEPTH} levels.`,
+    );
+  }
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new A2AError("PARSE_ERROR", `The request body is not valid JSON: ${error instanceof Error && error.message}`);
+  }
+}
+
+async function readBytes(request: Request): Promise<Uint8Array> {
+  const declared = request.headers.get("content-length");
+  if (declared !== null) {
+    if (Number(declared) > MAX_BODY_BYTES) throw new BodyTooLargeError(request.body);
+    // The HTTP parser holds the caller to this length, so there is no need to count.
+    return new Uint8Array(await request.arrayBuffer());
+  }
+
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) throw new BodyTooLargeError(request.body);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function unsupported(message: string): HttpError {
+  return new HttpError(415, "CONTENT_TYPE_NOT_SUPPORTED", message);
+}
+
+const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
+
+function decode(bytes: Uint8Array, headers: Headers): string {
+  const type = headers.get("content-type");
+  if (!type || !JSON_TYPE.test(type)) {
+    const found = type ? `the content type ${quote(type)}` : "no content type";
+    throw unsupported(`The request body has ${found}. Send it with "Content-Type: application/json".`);
+  }
+  const encoding = headers.get("content-encoding");
+  if (encoding && encoding.toLowerCase() !== "identity") {
+    throw unsupported(`The content encoding ${quote(encoding)} is not supported. Send the body uncompressed.`);
+  }
+
+  const charset = new MIMEType(type).params.get("charset") ?? "UTF-8";
+  try {
+    return new TextDecoder(charset, { fatal: true }).decode(bytes);
+  } catch (error) {
+    if (error instanceof RangeError) throw unsupported(`The charset ${quote(charset)} is not supported. Send UTF-8.`);
+    throw new A2AError(
+      "PARSE_ERROR",
+      `The request body is not valid ${charset.toUpperCase()}. Save or encode it as UTF-8.`,
+    );
+  }
+}

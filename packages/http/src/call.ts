@@ -1,0 +1,73 @@
+import type { Caller } from "@longhaul/agent";
+import { ANONYMOUS, type Call, type Operations } from "@longhaul/operations";
+import { A2AError, LONGHAUL_EXTENSION_URI, MAX_ID_LENGTH, type ProtocolVersion } from "@longhaul/protocol";
+import type { Context } from "hono";
+import { basePath } from "hono/route";
+
+/** The route parameter that names the agent. No prefix under which a user mounts the app will have it. */
+export const AGENT_PARAM = "longhaulAgent";
+
+/** The second is the name in 0.3. */
+const EXTENSION_HEADERS = ["A2A-Extensions", "X-A2A-Extensions"];
+
+/** A longer `Prefer: wait` counts as this: a day, well within what a timer can hold. */
+const MAX_WAIT_SECONDS = 86_400;
+
+export interface WireCall extends Call {
+  /** Where callers reach this server, with no trailing slash. */
+  rootUrl: string;
+}
+
+/** Who a request is from, and its idempotency key. Every route that acts for someone starts here. */
+export function readOrigin(c: Context): { caller: Caller; idempotencyKey: string | undefined } {
+  const idempotencyKey = c.req.header("Idempotency-Key") || undefined;
+  if (idempotencyKey && idempotencyKey.length > MAX_ID_LENGTH) {
+    throw new A2AError("INVALID_PARAMS", `The Idempotency-Key header is longer than ${MAX_ID_LENGTH} characters.`);
+  }
+  return { caller: ANONYMOUS, idempotencyKey };
+}
+
+/** `publicUrl` if it is set, or else the request's own origin and the prefix under which the app is mounted. */
+export function rootUrl(c: Context, publicUrl: string | undefined): string {
+  return (publicUrl ?? new URL(c.req.url).origin + basePath(c)).replace(/\/+$/, "");
+}
+
+export function readCall(c: Context, protocolVersion: ProtocolVersion, publicUrl: string | undefined): WireCall {
+  return {
+    ...readOrigin(c),
+    agent: c.req.param(AGENT_PARAM),
+    protocolVersion,
+    signal: c.req.raw.signal,
+    lastEventId: c.req.header("Last-Event-ID") || undefined,
+    waitSeconds: preferredWait(c.req.header("Prefer")),
+    extensions: [...new Set(EXTENSION_HEADERS.flatMap((name) => splitList(c.req.header(name))))],
+    rootUrl: rootUrl(c, publicUrl),
+  };
+}
+
+/** Tells the caller which of the extensions that it asked for are in effect, in the header that it asked in. */
+export async function confirmExtensions(c: Context, call: Call, operations: Operations): Promise<void> {
+  if (call.extensions.length === 0) return;
+  const { extensions } = await operations.agent(call.agent);
+  const offered = new Set([LONGHAUL_EXTENSION_URI, ...extensions.map(({ uri }) => uri)]);
+  const active = call.extensions.filter((uri) => offered.has(uri)).join(",");
+  for (const name of EXTENSION_HEADERS) {
+    if (active && c.req.header(name)) c.header(name, active);
+  }
+}
+
+function splitList(header: string | undefined): string[] {
+  return (header ?? "")
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
+/** The seconds in `Prefer: wait=10`. RFC 7240 has a server ignore a preference that it cannot read. */
+function preferredWait(header: string | undefined): number | undefined {
+  for (const preference of splitList(header)) {
+    const seconds = /^wait\s*=\s*"?(\d+(?:\.\d+)?)"?\s*(?:;|$)/i.exec(preference)?.[1];
+    if (seconds) return Math.min(Number(seconds), MAX_WAIT_SECONDS);
+  }
+  return undefined;
+}

@@ -1,0 +1,75 @@
+// Decode, call, encode: the part of serving an operation that is the same on every transport.
+import type { EventStream, NumberedEvent } from "@longhaul/operations";
+import {
+  A2AError,
+  type Dialect,
+  type OperationName,
+  parseParams,
+  type Requests,
+  type Responses,
+} from "@longhaul/protocol";
+import type { WireCall } from "./call.ts";
+
+type StreamingName = "sendStreamingMessage" | "subscribeToTask";
+type UnaryName = Exclude<OperationName, StreamingName>;
+
+type UnaryHandlers = { [Name in UnaryName]?: (call: WireCall, request: Requests[Name]) => Promise<Responses[Name]> };
+type StreamingHandlers = {
+  [Name in StreamingName]?: (call: WireCall, request: Requests[Name]) => Promise<EventStream | undefined>;
+};
+
+/** The operations that a server offers. */
+export type Handlers = UnaryHandlers & StreamingHandlers;
+
+/** What an operation gave, encoded in the caller's dialect. */
+export type Outcome =
+  | { kind: "result"; result: unknown }
+  | { kind: "stream"; events: EventStream; encode(event: NumberedEvent): unknown }
+  | { kind: "nothing-left" };
+
+/** An operation with its request decoded, ready to be called. */
+export type Invocation = (call: WireCall) => Promise<Outcome>;
+
+export function isStreaming(name: OperationName): name is StreamingName {
+  return name === "sendStreamingMessage" || name === "subscribeToTask";
+}
+
+/** Decodes a request, or throws INVALID_PARAMS. */
+export function prepare(handlers: Handlers, dialect: Dialect, name: OperationName, params: unknown): Invocation {
+  return isStreaming(name)
+    ? prepareStreaming(handlers, dialect, name, params)
+    : prepareUnary(handlers, dialect, name, params);
+}
+
+function prepareUnary<Name extends UnaryName>(
+  handlers: UnaryHandlers,
+  dialect: Dialect,
+  name: Name,
+  params: unknown,
+): Invocation {
+  const handler = handlers[name];
+  const codec = dialect.operations[name];
+  if (!handler || !codec) throw notServed(name);
+  const request = parseParams(codec.request, params);
+  return async (call) => ({ kind: "result", result: codec.encode(await handler(call, request)) });
+}
+
+function prepareStreaming<Name extends StreamingName>(
+  handlers: StreamingHandlers,
+  dialect: Dialect,
+  name: Name,
+  params: unknown,
+): Invocation {
+  const handler = handlers[name];
+  const codec = dialect.operations[name];
+  if (!handler || !codec) throw notServed(name);
+  const request = parseParams(codec.request, params);
+  return async (call) => {
+    const events = await handler(call, request);
+    return events ? { kind: "stream", events, encode: codec.encode } : { kind: "nothing-left" };
+  };
+}
+
+function notServed(name: OperationName): A2AError {
+  return new A2AError("METHOD_NOT_FOUND", `This server does not offer ${name}. Send the request to a gateway.`);
+}

@@ -1,0 +1,57 @@
+import type { Logger } from "@longhaul/platform";
+import { A2AError, ERROR_CODES, type ErrorReason } from "@longhaul/protocol";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+
+/** A refusal for which HTTP has a more exact status than its reason's. */
+export class HttpError extends A2AError {
+  readonly status: ContentfulStatusCode;
+  readonly headers: Record<string, string>;
+
+  constructor(
+    status: ContentfulStatusCode,
+    reason: ErrorReason,
+    message: string,
+    headers: Record<string, string> = {},
+  ) {
+    super(reason, message);
+    this.status = status;
+    this.headers = headers;
+  }
+}
+
+/** What a caller may be told of an error. Anything unexpected goes to the log, and the caller learns only that. */
+export function toA2AError(error: unknown, log: Logger): A2AError {
+  if (error instanceof A2AError) return error;
+  log.error({ err: error }, "request failed");
+  return new A2AError("INTERNAL", "The server failed to handle this request. Its log has the cause.");
+}
+
+/** A caller's text, made short enough to repeat in an error message. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);
+}
+
+export function httpStatus(error: A2AError): ContentfulStatusCode {
+  return error instanceof HttpError ? error.status : ERROR_CODES[error.reason].http;
+}
+
+function errorDetails({ reason, metadata }: A2AError): object[] {
+  return [{ "@type": "type.googleapis.com/google.rpc.ErrorInfo", reason, domain: "a2a-protocol.org", metadata }];
+}
+
+/** The `error` of a JSON-RPC response, which is also the whole body of a 0.3 REST error. */
+export function jsonRpcError(error: A2AError): object {
+  return { code: ERROR_CODES[error.reason].jsonRpc, message: error.message, data: errorDetails(error) };
+}
+
+/** A google.rpc.Status: the body of an error on 1.0 REST, and on every route that is not A2A's. */
+export function statusError(error: A2AError): object {
+  return {
+    error: {
+      code: httpStatus(error),
+      status: ERROR_CODES[error.reason].grpc,
+      message: error.message,
+      details: errorDetails(error),
+    },
+  };
+}

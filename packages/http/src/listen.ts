@@ -1,0 +1,72 @@
+import { once } from "node:events";
+import { createServer, type Server, ServerResponse } from "node:http";
+import { isIPv6 } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import type { Context, Hono } from "hono";
+
+/** Longer than the 60 s for which common load balancers reuse an idle connection. */
+const KEEP_ALIVE_MS = 65_000;
+
+/** Room for the readers of a restarted replica, which all reconnect at once. */
+const BACKLOG = 4096;
+
+/** How long `close` lets requests in flight finish before it cuts their connections. */
+const CLOSE_GRACE_MS = 2000;
+const CLOSE_POLL_MS = 20;
+
+export interface Listener {
+  url: string;
+  close(): Promise<void>;
+}
+
+/**
+ * Node's own response, where `listen` serves the request. A handler may write to it, and what it then returns is
+ * ignored. In a user's server there is none, since their middleware expects to see every response.
+ */
+export function rawResponse(c: Context): ServerResponse | undefined {
+  const response: unknown = c.env?.rawResponse;
+  return response instanceof ServerResponse ? response : undefined;
+}
+
+/** Serves an app over HTTP. Port 0 takes any free port. */
+export async function listen(app: Hono, { host, port }: { host: string; port: number }): Promise<Listener> {
+  const handle = getRequestListener(async (request, { incoming, outgoing }) => {
+    const response = await app.fetch(request, { incoming, outgoing, rawResponse: outgoing });
+    return outgoing.headersSent ? RESPONSE_ALREADY_SENT : response;
+  });
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, handle);
+  const hostname = isIPv6(host) ? `[${host}]` : host;
+  try {
+    await once(server.listen({ host, port, backlog: BACKLOG }), "listening");
+  } catch (error) {
+    throw new Error(`Cannot listen on ${hostname}:${port}: ${explain(error)}`, { cause: error });
+  }
+  const address = server.address();
+  const boundPort = typeof address === "object" && address ? address.port : port;
+  return { url: `http://${hostname}:${boundPort}`, close: () => close(server) };
+}
+
+function explain(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  switch ("code" in error && error.code) {
+    case "EADDRINUSE":
+      return "the port is already in use. Stop what is using it, or choose another port.";
+    case "EACCES":
+      return "this user may not use that port. Choose one above 1023.";
+    case "EADDRNOTAVAIL":
+    case "ENOTFOUND":
+      return "this machine has no such address.";
+    default:
+      return error.message;
+  }
+}
+
+async function close(server: Server): Promise<void> {
+  // Node closes only the connections that are idle right now; the others would linger for their keep-alive time.
+  const sweep = setInterval(() => server.closeIdleConnections(), CLOSE_POLL_MS);
+  const deadline = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
+  await new Promise((resolve) => server.close(resolve));
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}

@@ -1,0 +1,96 @@
+import type { AgentManifest, SkillManifest } from "@longhaul/agent";
+import {
+  type AgentCard,
+  type AgentExtension,
+  type AgentSkill,
+  compact,
+  type JsonObject,
+  LONGHAUL_EXTENSION_URI,
+  PROTOCOL_VERSIONS,
+} from "@longhaul/protocol";
+
+const BINDINGS = ["JSONRPC", "HTTP+JSON"];
+
+/** The base URL of an agent or, with no name, of the default agent. */
+export function agentUrl(rootUrl: string, name: string | undefined): string {
+  return name === undefined ? `${rootUrl}/a2a` : `${rootUrl}/agents/${encodeURIComponent(name)}`;
+}
+
+export function hasExtendedCard(agent: AgentManifest): boolean {
+  return agent.skills.some((skill) => skill.extended);
+}
+
+export function publicCard(agent: AgentManifest, url: string): AgentCard {
+  const skills = agent.skills.filter((skill) => !skill.extended);
+  return card(agent, url, skills);
+}
+
+export function extendedCard(agent: AgentManifest, url: string): AgentCard {
+  return card(agent, url, agent.skills);
+}
+
+function card(agent: AgentManifest, url: string, skills: SkillManifest[]): AgentCard {
+  const versions = PROTOCOL_VERSIONS.filter((version) => agent.protocolVersions.includes(version));
+  return compact({
+    name: agent.title,
+    description: agent.description,
+    version: agent.version,
+    supportedInterfaces: versions.flatMap((protocolVersion) =>
+      BINDINGS.map((protocolBinding) => ({ url, protocolBinding, protocolVersion })),
+    ),
+    provider: agent.provider,
+    documentationUrl: agent.documentationUrl,
+    iconUrl: agent.iconUrl,
+    capabilities: {
+      streaming: true,
+      pushNotifications: true,
+      extendedAgentCard: hasExtendedCard(agent),
+      extensions: [longhaulExtension(agent, skills), ...agent.extensions],
+    },
+    defaultInputModes: agent.inputModes,
+    defaultOutputModes: agent.outputModes,
+    skills: skills.map(cardSkill),
+  });
+}
+
+function cardSkill({ id, name, description, tags, examples, inputModes, outputModes }: SkillManifest): AgentSkill {
+  return compact({
+    id,
+    name,
+    description,
+    // The specification requires at least one tag.
+    tags: tags.length > 0 ? tags : [id],
+    examples: examples.length > 0 ? examples : undefined,
+    inputModes,
+    outputModes,
+  });
+}
+
+/** Holds what a card has no field for. It speaks only of the skills that this card lists. */
+function longhaulExtension(agent: AgentManifest, skills: SkillManifest[]): AgentExtension {
+  const { defaultSkill, maxConcurrentTasks, rateLimit, serviceLevel, retry, metadata } = agent;
+  return {
+    uri: LONGHAUL_EXTENSION_URI,
+    description: "Numbered events that resume with Last-Event-ID, the paused state, and skills' schemas and limits.",
+    required: false,
+    params: setFields({
+      skills: Object.fromEntries(
+        skills.map(({ id, inputSchema, outputSchema, deadlineMs }) => [
+          id,
+          setFields({ inputSchema, outputSchema, deadlineMs }),
+        ]),
+      ),
+      defaultSkill: skills.find(({ id }) => id === defaultSkill)?.id,
+      maxConcurrentTasks,
+      rateLimit,
+      serviceLevel: setFields({ ...serviceLevel, retry: { ...retry } }),
+      metadata,
+    }),
+  };
+}
+
+function setFields(fields: Partial<JsonObject>): JsonObject {
+  return Object.fromEntries(
+    Object.entries(fields).flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])),
+  );
+}

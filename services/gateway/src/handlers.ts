@@ -1,0 +1,35 @@
+import type { Handlers, WireCall } from "@longhaul/http";
+import type { Operations } from "@longhaul/operations";
+import { A2AError, type AgentCard } from "@longhaul/protocol";
+import { agentUrl, extendedCard, hasExtendedCard } from "./card.ts";
+
+/** All eleven operations, for any transport. */
+export function createHandlers(operations: Operations): Required<Handlers> {
+  return {
+    sendMessage: operations.sendMessage.bind(operations),
+    sendStreamingMessage: operations.sendStreamingMessage.bind(operations),
+    getTask: operations.getTask.bind(operations),
+    listTasks: operations.listTasks.bind(operations),
+    cancelTask: operations.cancelTask.bind(operations),
+    subscribeToTask: operations.subscribeToTask.bind(operations),
+    createTaskPushNotificationConfig: operations.createTaskPushNotificationConfig.bind(operations),
+    getTaskPushNotificationConfig: operations.getTaskPushNotificationConfig.bind(operations),
+    listTaskPushNotificationConfigs: operations.listTaskPushNotificationConfigs.bind(operations),
+    deleteTaskPushNotificationConfig: operations.deleteTaskPushNotificationConfig.bind(operations),
+    getExtendedAgentCard: (call) => getExtendedAgentCard(operations, call),
+  };
+}
+
+async function getExtendedAgentCard(operations: Operations, call: WireCall): Promise<AgentCard> {
+  const agent = await operations.agent(call.agent);
+  if (!agent.protocolVersions.includes(call.protocolVersion)) {
+    const message = `The agent ${agent.name} speaks only A2A ${agent.protocolVersions.join(" and ")}.`;
+    throw new A2AError("VERSION_NOT_SUPPORTED", message);
+  }
+  if (!hasExtendedCard(agent)) {
+    // 1.0 keeps "not configured" for an agent that declares an extended card and has none.
+    const reason = call.protocolVersion === "1.0" ? "UNSUPPORTED_OPERATION" : "EXTENDED_AGENT_CARD_NOT_CONFIGURED";
+    throw new A2AError(reason, `The agent ${agent.name} has no extended card. Its public card lists every skill.`);
+  }
+  return extendedCard(agent, agentUrl(call.rootUrl, call.agent));
+}
