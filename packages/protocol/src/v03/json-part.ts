@@ -10,13 +10,17 @@ const WRAPPED = "data_part_compat";
 const fileSchema = protoObject(
   {
     bytes: bytesSchema.optional(),
+    /** What some of the specification's own examples call `bytes`. */
+    data: bytesSchema.optional(),
     uri: z.string().optional(),
     name: z.string().optional(),
     mimeType: z.string().optional(),
     metadata: jsonObjectSchema.optional(),
   },
   ["bytes"],
-).refine(({ bytes, uri }) => (uri ? !bytes : bytes !== undefined), "a file needs exactly one of bytes and uri");
+)
+  .transform(({ data, ...file }) => ({ ...file, bytes: file.bytes ?? data }))
+  .refine(({ bytes, uri }) => (uri ? !bytes : bytes !== undefined), "a file needs exactly one of bytes and uri");
 
 function filePart(file: z.output<typeof fileSchema>, metadata: JsonObject | undefined): Part {
   return compact({
