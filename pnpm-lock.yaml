@@ -191,9 +191,6 @@ importers:
       bullmq:
         specifier: ^6.9.0
         version: 6.9.0(ioredis@6.2.0)
-      canonicalize:
-        specifier: ^2.1.0
-        version: 2.1.0
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -218,6 +215,9 @@ importers:
       pino-pretty:
         specifier: ~13.0.0
         version: 13.0.0
+      safe-stable-stringify:
+        specifier: ^3.0.1
+        version: 3.0.1
       semver:
         specifier: ^7.8.6
         version: 7.8.6
@@ -1091,10 +1091,6 @@ packages:
       redis:
         optional: true
 
-  canonicalize@2.1.0:
-    resolution: {integrity: sha512-F705O3xrsUtgt98j7leetNhTWPe+5S72rlL5O4jA1pKqBVQ/dT1O1D6PFxmSXvc0SUOinWS57DKx0I3CHrXJHQ==}
-    hasBin: true
-
   chai@6.3.0:
     resolution: {integrity: sha512-XWAtwJ6OHO+tj0EKCs0Y2UamnyOxseZWltU4x2U2wh8g4AigdjwvtUjvLP2tqkA/avxHEtzxNaqGq/YGNwckKg==}
     engines: {node: '>=18'}
@@ -1386,6 +1382,10 @@ packages:
   safe-stable-stringify@2.5.0:
     resolution: {integrity: sha512-b3rppTKm9T+PsVCBEOUR46GWI7fdOs00VKZ1+9c1EWDaDMvjQc6tUwuFyIprgGgTcWoVHSKrU8H31ZHA2e0RHA==}
     engines: {node: '>=10'}
+
+  safe-stable-stringify@3.0.1:
+    resolution: {integrity: sha512-tQUOE7EhXynTVsedprW7zvmY7sCETpwRRywh0XiF9Ml+yRAfaP6/UnZ+eDhhrX/tkQZeKBb2AZ1c1L8XCmEyzg==}
+    engines: {node: '>=18'}
 
   secure-json-parse@2.7.0:
     resolution: {integrity: sha512-6aU+Rwsezw7VR8/nyvKTx8QpWH9FrcYiXXlqC4z5d5XQBDRqtbfsRjnwGyqbi3gddNtWHuEk9OANUotL26qKUw==}
@@ -1926,8 +1926,6 @@ snapshots:
     optionalDependencies:
       ioredis: 6.2.0
 
-  canonicalize@2.1.0: {}
-
   chai@6.3.0: {}
 
   colorette@2.0.20: {}
@@ -2217,6 +2215,8 @@ snapshots:
       '@rolldown/binding-win32-x64-msvc': 1.5.1
 
   safe-stable-stringify@2.5.0: {}
+
+  safe-stable-stringify@3.0.1: {}
 
   secure-json-parse@2.7.0: {}
 

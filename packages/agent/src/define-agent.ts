@@ -1,0 +1,56 @@
+import { describeIssues } from "@longhaul/protocol";
+import type { AgentDefinition, Skill } from "./definition.ts";
+import { definitionSchema } from "./definition-schema.ts";
+import { toJsonSchema } from "./json-schema.ts";
+import type { AgentManifest } from "./manifest.ts";
+
+// A registered symbol, so that a global `longhaul` command knows agents made with a project's own copy.
+const AGENT: unique symbol = Symbol.for("longhaul.agent");
+
+/** What `defineAgent` returns. Its fields are for Longhaul's own use. */
+export interface Agent {
+  readonly [AGENT]: true;
+  readonly manifest: AgentManifest;
+  readonly skills: ReadonlyMap<string, Skill>;
+  readonly leaseMs: number;
+}
+
+/**
+ * Defines an agent. Export it from a module, and serve that with `longhaul dev` or `longhaul worker`.
+ *
+ * @example
+ * export default defineAgent({
+ *   name: "greeter",
+ *   description: "Greets people by name.",
+ *   skills: {
+ *     greet: {
+ *       description: "Ask for a name, then say hello",
+ *       run: async (ctx) => `Hello, ${(await ctx.ask("name", "Who are you?")).text}!`,
+ *     },
+ *   },
+ * });
+ */
+export function defineAgent<Inputs extends Record<string, unknown>>(definition: AgentDefinition<Inputs>): Agent {
+  const parsed = definitionSchema.safeParse(definition);
+  if (!parsed.success) {
+    throw new TypeError(`The agent ${JSON.stringify(definition?.name)} is not valid: ${describeIssues(parsed.error)}`);
+  }
+  const { skills, deadline, lease, title, ...settings } = parsed.data;
+  const manifest: AgentManifest = {
+    ...settings,
+    title: title ?? settings.name,
+    skills: Object.entries(skills).map(([id, { run: _run, input, output, deadline: ownDeadline, ...skill }]) => ({
+      ...skill,
+      id,
+      name: skill.name ?? id,
+      inputSchema: input && toJsonSchema(input, "input"),
+      outputSchema: output && toJsonSchema(output, "output"),
+      deadlineMs: ownDeadline ?? deadline,
+    })),
+  };
+  return { [AGENT]: true, manifest, skills: new Map<string, Skill>(Object.entries(definition.skills)), leaseMs: lease };
+}
+
+export function isAgent(value: unknown): value is Agent {
+  return typeof value === "object" && value !== null && AGENT in value;
+}

@@ -1,0 +1,87 @@
+import type { JsonObject } from "@longhaul/protocol";
+import semver from "semver";
+import { z } from "zod";
+import { durationSchema } from "./duration.ts";
+import { DEFAULT_RETRY, retrySchema } from "./retry.ts";
+
+const MIN_LEASE_MS = 6000;
+const MAX_SKILLS = 1000;
+const ANY_MEDIA: string[] = ["text/plain", "application/json", "*/*"];
+
+const text = z.string().min(1);
+const mediaTypes = z.array(z.string().regex(/^[^\s/]+\/\S+/, 'expected a media type, such as "text/plain"')).min(1);
+const jsonObject: z.ZodType<JsonObject> = z.record(z.string(), z.json());
+const zodSchema = z.instanceof(z.ZodType, { error: "expected a zod 4 schema" });
+
+const skillSchema = z.strictObject({
+  description: text,
+  name: text.optional(),
+  tags: z.array(text).default([]),
+  examples: z.array(text).default([]),
+  input: zodSchema.optional(),
+  output: zodSchema.optional(),
+  inputModes: mediaTypes.optional(),
+  outputModes: mediaTypes.optional(),
+  extended: z.boolean().default(false),
+  deadline: durationSchema.optional(),
+  run: z.custom((run) => typeof run === "function", "expected a function"),
+});
+
+/** Checks an `AgentDefinition`, which may come from plain JavaScript, and fills in its defaults. */
+export const definitionSchema = z
+  .strictObject({
+    name: z
+      .string()
+      .regex(/^[a-z0-9][\w-]{0,63}$/i, "use up to 64 letters, digits, - and _, since it is part of a URL"),
+    title: text.optional(),
+    description: text,
+    version: z
+      .string()
+      .refine((version) => semver.valid(version) !== null, 'expected a semantic version, such as "1.0.0"')
+      .default("1.0.0"),
+    skills: z
+      .record(text.max(200), skillSchema)
+      .refine((skills) => Object.keys(skills).length > 0, "an agent needs at least one skill")
+      .refine((skills) => Object.keys(skills).length <= MAX_SKILLS, `an agent has at most ${MAX_SKILLS} skills`),
+    defaultSkill: text.optional(),
+    retry: retrySchema(DEFAULT_RETRY),
+    deadline: durationSchema.optional(),
+    lease: durationSchema.pipe(z.number().min(MIN_LEASE_MS, "must be at least 6 s")).default(MIN_LEASE_MS),
+    inbox: z.boolean().default(false),
+    serial: z.boolean().default(false),
+    dedupe: z.boolean().default(true),
+    strict: z.boolean().default(false),
+    maxConcurrentTasks: z.int().min(1).optional(),
+    rateLimit: z
+      .strictObject({ requestsPerMinute: z.int().min(1), burstCapacity: z.int().min(1).optional() })
+      .transform(({ requestsPerMinute, burstCapacity = requestsPerMinute }) => ({ requestsPerMinute, burstCapacity }))
+      .optional(),
+    inputModes: mediaTypes.default(ANY_MEDIA),
+    outputModes: mediaTypes.default(ANY_MEDIA),
+    protocolVersions: z
+      .array(z.enum(["1.0", "0.3"]))
+      .min(1)
+      .default(["1.0", "0.3"]),
+    extensions: z
+      .array(
+        z.strictObject({
+          uri: text,
+          description: text.optional(),
+          required: z.boolean().default(false),
+          params: jsonObject.optional(),
+        }),
+      )
+      .default([]),
+    provider: z.strictObject({ organization: text, url: z.url() }).optional(),
+    documentationUrl: z.url().optional(),
+    iconUrl: z.url().optional(),
+    serviceLevel: z
+      .strictObject({ availability: z.number().min(0).max(1).optional(), latency: durationSchema.optional() })
+      .transform(({ availability, latency }) => ({ availability, latencyMs: latency }))
+      .optional(),
+    metadata: jsonObject.optional(),
+  })
+  .refine(({ skills, defaultSkill }) => defaultSkill === undefined || Object.hasOwn(skills, defaultSkill), {
+    path: ["defaultSkill"],
+    error: "is not one of the agent's skills",
+  });

@@ -1,0 +1,73 @@
+import type { JsonObject } from "@longhaul/protocol";
+import type { z } from "zod";
+import type { Context } from "./context.ts";
+import type { Duration } from "./duration.ts";
+import type { RetryOptions } from "./retry.ts";
+
+export interface Skill<Input = unknown> {
+  description: string;
+  /** The name that people read on the card. Default: the skill's key. */
+  name?: string;
+  tags?: string[];
+  examples?: string[];
+  /** Checked against the message's data part, or a text part that holds JSON, before the task is queued. */
+  input?: z.ZodType<Input>;
+  /** Checked against what `run` returns. */
+  output?: z.ZodType;
+  /** In place of the agent's media types. */
+  inputModes?: string[];
+  outputModes?: string[];
+  /** List the skill on the extended card only. */
+  extended?: boolean;
+  /** In place of the agent's deadline. */
+  deadline?: Duration;
+  /** What it returns becomes the artifact `result`: a string as text, anything else as data. */
+  run(ctx: Context, input: Input): unknown;
+}
+
+export interface AgentDefinition<Inputs = Record<string, unknown>> {
+  /** The agent is served at `/agents/{name}`. Letters, digits, `-` and `_`. */
+  name: string;
+  /** The name that people read on the card. Default: `name`. */
+  title?: string;
+  description: string;
+  /** A semantic version. A task stays with the major version that started it. Default `1.0.0`. */
+  version?: string;
+  skills: { [Id in keyof Inputs]: Skill<Inputs[Id]> };
+  /** The skill for a message that names none in `metadata.skill`. Not needed with only one skill. */
+  defaultSkill?: NoInfer<keyof Inputs & string>;
+
+  /** The default for the agent's steps. */
+  retry?: RetryOptions;
+  /** A task that is unfinished this long after it was sent fails. Waiting counts. */
+  deadline?: Duration;
+  /** How long the agent may block its event loop before another worker takes over. Default and least: 6 s. */
+  lease?: Duration;
+  /** Accept messages while a task works, for `ctx.receive`. */
+  inbox?: boolean;
+  /** Run the tasks of one context one at a time, in the order in which they were sent. */
+  serial?: boolean;
+  /** Treat a message with the same id and content as a retry of the same request. Default true. */
+  dedupe?: boolean;
+  /** Refuse an A2A 0.3 message that has no `messageId`. */
+  strict?: boolean;
+  /** The most tasks that may run at once, over all workers. Waiting tasks do not count. */
+  maxConcurrentTasks?: number;
+  /** A limit for each caller. `burstCapacity` defaults to `requestsPerMinute`. */
+  rateLimit?: { requestsPerMinute: number; burstCapacity?: number };
+
+  /** The media types that the agent accepts and produces, such as `image/*`. Default: any. */
+  inputModes?: string[];
+  outputModes?: string[];
+  /** Default: both. */
+  protocolVersions?: ("1.0" | "0.3")[];
+  /** The A2A extensions that the agent itself implements. */
+  extensions?: { uri: string; description?: string; required?: boolean; params?: JsonObject }[];
+  provider?: { organization: string; url: string };
+  documentationUrl?: string;
+  iconUrl?: string;
+  /** Declared on the card. `availability` is a fraction, such as 0.999. */
+  serviceLevel?: { availability?: number; latency?: Duration };
+  /** Shown on the card. */
+  metadata?: JsonObject;
+}

@@ -1,0 +1,57 @@
+import type { JsonObject } from "@longhaul/protocol";
+
+/** All that a gateway knows of an agent. Workers publish it as JSON, so gateways load no agent code. */
+export interface AgentManifest {
+  name: string;
+  /** The name that people read on the card. */
+  title: string;
+  description: string;
+  version: string;
+  provider?: { organization: string; url: string };
+  documentationUrl?: string;
+  iconUrl?: string;
+  skills: SkillManifest[];
+  defaultSkill?: string;
+  inputModes: string[];
+  outputModes: string[];
+  protocolVersions: ("1.0" | "0.3")[];
+  extensions: ExtensionManifest[];
+  dedupe: boolean;
+  strict: boolean;
+  inbox: boolean;
+  serial: boolean;
+  retry: RetryManifest;
+  maxConcurrentTasks?: number;
+  rateLimit?: { requestsPerMinute: number; burstCapacity: number };
+  serviceLevel?: { availability?: number; latencyMs?: number };
+  metadata?: JsonObject;
+}
+
+export interface SkillManifest {
+  id: string;
+  name: string;
+  description: string;
+  tags: string[];
+  examples: string[];
+  inputModes?: string[];
+  outputModes?: string[];
+  inputSchema?: JsonObject;
+  outputSchema?: JsonObject;
+  /** Listed on the extended card only. */
+  extended: boolean;
+  deadlineMs?: number;
+}
+
+export interface ExtensionManifest {
+  uri: string;
+  description?: string;
+  required: boolean;
+  params?: JsonObject;
+}
+
+export interface RetryManifest {
+  attempts: number;
+  timeoutAttempts: number;
+  initialDelayMs: number;
+  maxDelayMs: number;
+}

@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { type Duration, durationSchema } from "./duration.ts";
+import type { RetryManifest } from "./manifest.ts";
+
+export interface RetryOptions {
+  /** How often a step may run in all. Default 3; 1 turns retries off. */
+  attempts?: number;
+  /** How many of those attempts may end in a timeout. Default 2. */
+  timeoutAttempts?: number;
+  /** The delay before the second attempt. It doubles with each further one. Default 500 ms. */
+  initialDelay?: Duration;
+  /** The longest delay, unless a server's `Retry-After` asks for more. Default 10 s. */
+  maxDelay?: Duration;
+}
+
+export const DEFAULT_RETRY: RetryManifest = {
+  attempts: 3,
+  timeoutAttempts: 2,
+  initialDelayMs: 500,
+  maxDelayMs: 10_000,
+};
+
+const attempts: z.ZodOptional<z.ZodInt> = z.int().min(1).max(1000).optional();
+
+/** Parses {@link RetryOptions}, and takes from `base` what they leave out. */
+export function retrySchema(base: RetryManifest): z.ZodType<RetryManifest, RetryOptions | undefined> {
+  return z
+    .strictObject({
+      attempts,
+      timeoutAttempts: attempts,
+      initialDelay: durationSchema.optional(),
+      maxDelay: durationSchema.optional(),
+    })
+    .prefault({})
+    .transform((options) => ({
+      attempts: options.attempts ?? base.attempts,
+      timeoutAttempts: options.timeoutAttempts ?? base.timeoutAttempts,
+      initialDelayMs: options.initialDelay ?? base.initialDelayMs,
+      maxDelayMs: options.maxDelay ?? base.maxDelayMs,
+    }));
+}

@@ -1,0 +1,32 @@
+import { type Context, textOf } from "@longhaul/agent";
+import type { Message } from "@longhaul/protocol";
+import type { Replay } from "../replay.ts";
+import { chanceMethods } from "./chance-methods.ts";
+import { memoryMethods } from "./memory-methods.ts";
+import { outputMethods } from "./output-methods.ts";
+import { stepMethods } from "./step-methods.ts";
+import { waitMethods } from "./wait-methods.ts";
+
+/** The `ctx` of one run. None of its methods uses `this`, so authors can take them apart. */
+export function createContext(replay: Replay, message: Message): Context {
+  const { head, journal, top } = replay;
+  const { metadata = {}, acceptedOutputModes = [], extensions = [] } = journal.request;
+  return {
+    taskId: head.id,
+    contextId: head.contextId,
+    caller: { ...head.owner },
+    message,
+    text: textOf(message),
+    metadata,
+    acceptedOutputModes,
+    extensions,
+    get signal(): AbortSignal {
+      return top.lifetime.signal;
+    },
+    ...stepMethods(replay),
+    ...waitMethods(replay),
+    ...outputMethods(replay),
+    ...memoryMethods(replay, message),
+    ...chanceMethods(replay),
+  };
+}

@@ -1,0 +1,81 @@
+import type { ArtifactOptions, ArtifactWriter, Context } from "@longhaul/agent";
+import { compact, idSchema, jsonObjectSchema } from "@longhaul/protocol";
+import { z } from "zod";
+import { toJson, toParts } from "../content.ts";
+import { checked, Fault, quote } from "../fault.ts";
+import type { Frame } from "../frame.ts";
+import type { Write } from "../output.ts";
+import { never, type Replay } from "../replay.ts";
+
+const labelSchema = z.strictObject({
+  name: idSchema,
+  id: idSchema.optional(),
+  description: z.string().optional(),
+  metadata: jsonObjectSchema.optional(),
+});
+const amountSchema = z.strictObject({ done: z.number().optional(), total: z.number().optional() }).prefault({});
+
+export function outputMethods(replay: Replay): Pick<Context, "artifact" | "progress" | "reply" | "reject"> {
+  return {
+    artifact: (name, options) => artifactWriter(replay, name, options),
+
+    progress: (content, amount) => {
+      replay.guard((frame) => {
+        if (isLive(frame))
+          replay.output.progress(frame, content, compact(checked(amountSchema, amount, "The amount of progress")));
+      });
+    },
+
+    reply: (content) =>
+      replay.guard((frame) => {
+        if (isLive(frame)) replay.end({ type: "complete", reply: toParts(content, "The reply").parts });
+        return never();
+      }),
+
+    reject: (reason) =>
+      replay.guard((frame) => {
+        if (isLive(frame)) replay.end({ type: "reject", reason: toParts(reason, "The reason for rejecting").parts });
+        return never();
+      }),
+  };
+}
+
+function artifactWriter(replay: Replay, name: string, options?: ArtifactOptions): ArtifactWriter {
+  const home = replay.top.current;
+  let label: Write["label"] | undefined;
+
+  const write = (content: unknown, how?: Pick<Write, "replaces" | "lastChunk">): Promise<void> =>
+    replay.guard((caller) => {
+      // A callback from a shared connection has lost its step. The writer remembers the one that made it.
+      const frame = home.attempt && !(caller.attempt && isLive(caller)) ? home : caller;
+      if (frame.attempt?.succeeded && !replay.top.lifetime.ended) {
+        throw new Fault(
+          "agent_misuse",
+          `${frame.place} wrote to ${quote(name)} after it had returned. Await all of a step's work inside it.`,
+        );
+      }
+      // Rejecting ends a loop over a model's stream even where the code ignores its signal.
+      if (!isLive(frame)) throw frame.lifetime.error;
+
+      const labelIsNew = label === undefined;
+      label ??= labelOf(name, options);
+      replay.output.write(frame, { label, labelIsNew, content, ...how });
+      return replay.outbox.isFull ? replay.outbox.committed() : undefined;
+    });
+
+  return {
+    write: (content) => write(content),
+    replace: (content) => write(content, { replaces: true }),
+    end: (content) => write(content, { lastChunk: true }),
+  };
+}
+
+function labelOf(name: string, options: ArtifactOptions | undefined): Write["label"] {
+  const what = `The artifact ${quote(name)}`;
+  const { id, ...label } = checked(labelSchema, JSON.parse(toJson({ ...options, name }, what)), what);
+  return { artifactId: id ?? label.name, ...label };
+}
+
+function isLive({ lifetime, attempt }: Frame): boolean {
+  return !lifetime.ended && !attempt?.succeeded;
+}

@@ -1,0 +1,70 @@
+import { type Context, durationSchema, type RaceResult, retrySchema } from "@longhaul/agent";
+import { z } from "zod";
+import { checked, Fault, quote } from "../fault.ts";
+import type { Frame } from "../frame.ts";
+import { race } from "../race.ts";
+import type { Replay } from "../replay.ts";
+
+/** The longest delay that Node's timers take. */
+const MAX_TIMEOUT_MS: number = 2 ** 31 - 1;
+
+const timeoutSchema = durationSchema.pipe(z.number().min(1).max(MAX_TIMEOUT_MS, "a step's timeout is at most 24 days"));
+const optionsSchema = z.strictObject({ retry: z.unknown().optional(), timeout: timeoutSchema.optional() });
+
+export function stepMethods(replay: Replay): Pick<Context, "step" | "scope" | "race"> {
+  const { names, steps, agent } = replay;
+  return {
+    step: (shortName, code, options) =>
+      replay.guard((frame) => {
+        const name = names.take(frame, "step", shortName);
+        requireFunction(code, name);
+        const what = `An option of the step ${quote(name)}`;
+        const { retry: ownRetry, timeout } =
+          options === undefined ? { retry: undefined, timeout: undefined } : checked(optionsSchema, options, what);
+        const retry = ownRetry ? checked(retrySchema(agent.manifest.retry), ownRetry, what) : agent.manifest.retry;
+        return steps.step(frame, { name, code, retry, timeoutMs: timeout });
+      }),
+
+    scope: (shortName, code) =>
+      replay.guard((frame) => {
+        const name = names.take(frame, "scope", shortName);
+        requireFunction(code, name);
+        return frame.child(name).run(code);
+      }),
+
+    race: <Branches extends Record<string, () => unknown>>(shortName: string, branches: Branches) =>
+      replay.guard((frame) => {
+        const name = names.take(frame, "race", shortName);
+        const entries = Object.entries(branches ?? {});
+        if (entries.length === 0) throw new Fault("agent_misuse", `The race ${quote(name)} has no branches.`);
+        for (const [key, code] of entries) requireFunction(code, `${name}/${key}`);
+        // The compiler cannot see that the value is the one that the winning key's function returned.
+        return race(replay, frame, name, branches) as Promise<RaceResult<Branches>>;
+      }),
+  };
+}
+
+/**
+ * For context methods that take no name: runs `code` as a step named by `label` and a count. Inside a step, whose own
+ * result is recorded, it just runs.
+ */
+export function unnamedStep<Result>(
+  replay: Replay,
+  label: string,
+  code: (frame: Frame) => Promise<Result> | Result,
+): Promise<Result> {
+  return replay.guard((frame) => {
+    if (frame.attempt) return code(frame);
+    const name = replay.names.take(frame, "step", `#${label} ${frame.count(label)}`);
+    const run = (): unknown => replay.guard(code);
+    return replay.steps.step<Result>(frame, { name, code: run, retry: replay.agent.manifest.retry });
+  });
+}
+
+function requireFunction(code: unknown, name: string): void {
+  if (typeof code === "function") return;
+  throw new Fault(
+    "agent_misuse",
+    `${quote(name)} needs a function, so that a replay can decide whether to run it. Write () => work(), not work().`,
+  );
+}

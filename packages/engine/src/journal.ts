@@ -1,0 +1,102 @@
+import type { JournalEntry, RequestDetails } from "@longhaul/lifecycle";
+import type { Message } from "@longhaul/protocol";
+
+type EntryOf<Type extends JournalEntry["type"]> = Extract<JournalEntry, { type: Type }>;
+export type Result = EntryOf<"step" | "step-failed" | "wait" | "race">;
+export type Retry = EntryOf<"retry">;
+
+interface Recorded {
+  result: Result;
+  position: number;
+  /** The latest time in the journal up to this entry. */
+  time: number;
+}
+
+/**
+ * Hands recorded results to the executor. Of those that it has asked for, the earliest recorded goes first, one at a
+ * time. New results take the same way once they are committed, so a replay interleaves as the first run did.
+ */
+export class Journal {
+  request: RequestDetails = {};
+  readonly mail: Message[] = [];
+  readonly notes: EntryOf<"note">[] = [];
+  /** How many entries have been read. */
+  length = 0;
+  /** The size of all step results. */
+  bytes = 0;
+  /** The replay-safe time: that of the latest result handed over. */
+  now: number;
+
+  readonly #onReady: () => void;
+  readonly #recorded: Map<string, Recorded> = new Map();
+  readonly #retries: Map<string, Retry[]> = new Map();
+  readonly #askers: Map<string, (result: Result) => void> = new Map();
+  /** Asked for and recorded. The earliest is last. */
+  readonly #ready: Recorded[] = [];
+  #latestTime: number;
+
+  constructor(startedAt: number, onReady: () => void) {
+    this.now = startedAt;
+    this.#latestTime = startedAt;
+    this.#onReady = onReady;
+  }
+
+  get hasReady(): boolean {
+    return this.#ready.length > 0;
+  }
+
+  /** Takes in the next entries, which must be committed. */
+  absorb(entries: JournalEntry[]): void {
+    for (const entry of entries) {
+      this.length++;
+      this.#latestTime = Math.max(this.#latestTime, entry.at);
+      if (entry.type === "request") this.request = entry.request;
+      else if (entry.type === "mail") this.mail.push(entry.message);
+      else if (entry.type === "note") this.notes.push(entry);
+      else if (entry.type === "retry") this.#retries.set(entry.name, [...this.retriesOf(entry.name), entry]);
+      else {
+        const recorded = { result: entry, position: this.length, time: this.#latestTime };
+        if (entry.type === "step") this.bytes += entry.value.length;
+        this.#recorded.set(entry.name, recorded);
+        if (this.#askers.has(entry.name)) this.#makeReady(recorded);
+      }
+    }
+  }
+
+  find(name: string): Result | undefined {
+    return this.#recorded.get(name)?.result;
+  }
+
+  retriesOf(name: string): Retry[] {
+    return this.#retries.get(name) ?? [];
+  }
+
+  /** Resolves with the result of this name when its turn comes. It stays pending for as long as there is none. */
+  expect(name: string): Promise<Result> {
+    return new Promise((resolve) => {
+      this.#askers.set(name, resolve);
+      const recorded = this.#recorded.get(name);
+      if (recorded) this.#makeReady(recorded);
+    });
+  }
+
+  /** Hands over one result. Let the executor's microtasks drain before the next. */
+  handOver(): void {
+    const next = this.#ready.pop();
+    if (!next) return;
+    this.now = Math.max(this.now, next.time);
+    this.#askers.get(next.result.name)?.(next.result);
+    this.#askers.delete(next.result.name);
+  }
+
+  #makeReady(recorded: Recorded): void {
+    let [low, high] = [0, this.#ready.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.#ready[middle]?.position ?? 0) > recorded.position) low = middle + 1;
+      else high = middle;
+    }
+    this.#ready.splice(low, 0, recorded);
+    this.#onReady();
+  }
+}

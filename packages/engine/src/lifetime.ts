@@ -1,0 +1,52 @@
+import { setMaxListeners } from "node:events";
+
+/** The time during which a run, a branch of a race or an attempt is wanted. It ends with its parent, or sooner. */
+export class Lifetime {
+  readonly #listeners: Set<() => void> = new Set();
+  readonly #leaveParent: (() => void) | undefined;
+  #reason: string | undefined;
+  #controller: AbortController | undefined;
+
+  constructor(parent?: Lifetime) {
+    this.#leaveParent = parent?.onEnd(() => this.end(parent.#reason ?? ""));
+  }
+
+  get ended(): boolean {
+    return this.#reason !== undefined;
+  }
+
+  /** What code that carries on is told. */
+  get error(): Error {
+    return new DOMException(this.#reason, "AbortError");
+  }
+
+  /** Made on first use, since most steps never look at theirs. */
+  get signal(): AbortSignal {
+    if (this.#controller) return this.#controller.signal;
+    const controller = new AbortController();
+    setMaxListeners(0, controller.signal);
+    this.#controller = controller;
+    this.onEnd(() => controller.abort(this.error));
+    return controller.signal;
+  }
+
+  /** Calls `listener` at the end, or now if that has passed. Returns the function that takes it off again. */
+  onEnd(listener: () => void): () => void {
+    if (this.ended) listener();
+    else this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  end(reason: string): void {
+    if (this.ended) return;
+    this.#reason = reason;
+    this.detach();
+    for (const listener of this.#listeners) listener();
+    this.#listeners.clear();
+  }
+
+  /** For work that is done: the parent's end no longer concerns it. */
+  detach(): void {
+    this.#leaveParent?.();
+  }
+}

@@ -1,0 +1,60 @@
+import { type FatalError, type RecordedError, StepError, WaitTimeoutError } from "@longhaul/agent";
+import type { Failure } from "@longhaul/lifecycle";
+import type { Part } from "@longhaul/protocol";
+import { Fault, messageOf, quote } from "./fault.ts";
+
+const MAX_DETAIL_LENGTH = 16_000;
+
+/** How an executor's pass ended, if it did not just come to wait. */
+export type Outcome =
+  | { type: "complete"; reply?: Part[] }
+  | { type: "reject"; reason: Part[] }
+  | { type: "fail"; failure: Failure; message: string; stack?: string }
+  | { type: "hand-over" };
+
+const CAUSES: Record<RecordedError["kind"], string> = {
+  network: "a network error",
+  "rate-limit": "a rate limit",
+  timeout: "a timeout",
+  logic: "an error that a retry cannot fix",
+  other: "an error",
+};
+
+/** An error's own message may hold secrets, so callers get it only where it was written for them, or in debug mode. */
+export function failure(thrown: unknown, debug: boolean): Outcome {
+  const forCaller = describe(thrown);
+  const message = messageOf(thrown).slice(0, MAX_DETAIL_LENGTH);
+  const stack = thrown instanceof Error ? thrown.stack?.slice(0, MAX_DETAIL_LENGTH) : undefined;
+  const shown = forCaller.message.slice(0, MAX_DETAIL_LENGTH) + (debug ? `\n\n${stack ?? message}` : "");
+  return { type: "fail", failure: { ...forCaller, message: shown }, message, stack };
+}
+
+function describe(thrown: unknown): Failure {
+  if (thrown instanceof Fault) return { code: thrown.code, message: thrown.message };
+  if (isFatal(thrown)) return { code: thrown.code, message: thrown.message, source: sourceOf(thrown.cause) };
+  if (thrown instanceof WaitTimeoutError)
+    return { code: "wait_timed_out", message: thrown.message, source: thrown.wait };
+  if (!(thrown instanceof StepError)) {
+    const source = thrown instanceof Error ? sourceOf(thrown.cause) : undefined;
+    return { code: "agent_error", message: "The agent failed with an unexpected error.", source };
+  }
+
+  const { step, attempts, cause } = thrown;
+  if (cause.name === "FatalError") return { code: cause.code ?? "fatal_error", message: cause.message, source: step };
+  const tries = attempts === 1 ? "" : ` after ${attempts} attempts`;
+  return {
+    code: "step_failed",
+    message: `The step ${quote(step)} failed${tries}, with ${CAUSES[cause.kind]}.`,
+    source: step,
+  };
+}
+
+/** By name, since the agent may have been written against another copy of the package. */
+function isFatal(thrown: unknown): thrown is FatalError {
+  return thrown instanceof Error && thrown.name === "FatalError" && "code" in thrown && typeof thrown.code === "string";
+}
+
+function sourceOf(cause: unknown): string | undefined {
+  if (cause instanceof StepError) return cause.step;
+  return cause instanceof WaitTimeoutError ? cause.wait : undefined;
+}

@@ -1,0 +1,235 @@
+import { setImmediate as microtasksDrained } from "node:timers/promises";
+import type { Agent } from "@longhaul/agent";
+import {
+  Change,
+  completeTask,
+  failTask,
+  type Head,
+  handOverRun,
+  isOwnedBy,
+  rejectTask,
+  suspendRun,
+} from "@longhaul/lifecycle";
+import type { Logger } from "@longhaul/platform";
+import { outlastOutage, type Store, type TaskVersion, Writer } from "@longhaul/store";
+import { execute } from "./execute.ts";
+import type { Outcome } from "./outcome.ts";
+import { Replay } from "./replay.ts";
+
+export interface RunOptions {
+  store: Store;
+  agent: Agent;
+  /** The task as its claim left it. */
+  claimed: TaskVersion;
+  workerId: string;
+  log: Logger;
+  debug: boolean;
+  /** Called after each commit, with the head that it left. */
+  onCommit?: (head: Head) => void;
+}
+
+/**
+ * One worker's turn at a task: from its claim until it ends, waits, is handed over or is lost.
+ *
+ * One loop does all the reading and writing, so at most one command is in flight and nothing needs a lock. Each pass
+ * hands the executor the results that are ready, starts its new steps, and commits all that it has done since the last.
+ */
+export class Run {
+  readonly #options: RunOptions;
+  readonly #replay: Replay;
+  readonly #writer: Writer = new Writer();
+  readonly #abandoned: AbortController = new AbortController();
+  #version: TaskVersion;
+  #mayBeStale = false;
+  #yielding = false;
+  #poked = false;
+  #wake: (() => void) | undefined;
+
+  constructor(options: RunOptions) {
+    const { head } = options.claimed;
+    this.#options = options;
+    this.#version = options.claimed;
+    this.#replay = new Replay({
+      ...options,
+      head,
+      log: options.log.child({ taskId: head.id }),
+      poke: () => this.#poke(),
+    });
+  }
+
+  /** Resolves when the run is over and its slot is free, whatever the executor's own code still does. */
+  async run(): Promise<void> {
+    try {
+      await this.#start();
+      while (this.#isOwner) {
+        await this.#nextPoke();
+        if (this.#mayBeStale) await this.#refresh();
+        if (this.#isOwner) await this.#advance();
+        if (this.#isOwner) await this.#commit();
+      }
+    } catch (error) {
+      if (!this.#abandoned.signal.aborted) throw error;
+    } finally {
+      this.#replay.top.lifetime.end(whyOver(this.#version.head));
+      for (const release of this.#replay.outbox.take().waiters) release();
+    }
+  }
+
+  /** Someone else may have changed the task. */
+  notify(): void {
+    this.#mayBeStale = true;
+    this.#poke();
+  }
+
+  /** Starts no new step, and hands the task over once the running ones have finished. */
+  yield(): void {
+    this.#yielding = true;
+    this.#poke();
+  }
+
+  /** Cuts off the running steps, and hands the task over now. */
+  handOver(): void {
+    this.#replay.end({ type: "hand-over" });
+  }
+
+  /** Stops with no further write, as a crash would. */
+  abandon(): void {
+    this.#abandoned.abort();
+    this.#poke();
+  }
+
+  get #isOwner(): boolean {
+    return !this.#abandoned.signal.aborted && isOwnedBy(this.#version.head, this.#replay.head.run.epoch);
+  }
+
+  /** Reads after the claim, when no earlier owner can add anything. */
+  async #start(): Promise<void> {
+    const replay = this.#replay;
+    const { tasks } = this.#options.store;
+    const { id, run } = replay.head;
+    const [record, [message], journal, log] = await this.#patiently(() =>
+      Promise.all([tasks.read(id), tasks.history(id, 0, 1), tasks.journal(id), run.epoch > 1 ? tasks.events(id) : []]),
+    );
+    if (!record || !message) throw new Error(`Task ${id} is no longer in Redis.`);
+    this.#version = record;
+    if (!this.#isOwner) return;
+
+    replay.journal.absorb(journal);
+    replay.output.restore(log, new Set(journal.flatMap((entry) => (entry.type === "step" ? entry.attemptId : []))));
+    execute(replay, message).catch(replay.fail);
+    this.#poke();
+  }
+
+  /** Whoever else adds to the journal changes the head too. So what lies past our own entries is theirs. */
+  async #refresh(): Promise<void> {
+    const { head, journal } = this.#replay;
+    const { tasks } = this.#options.store;
+    this.#mayBeStale = false;
+    const record = await this.#patiently(() => tasks.read(head.id));
+    if (!record) throw new Error(`Task ${head.id} is no longer in Redis.`);
+    this.#version = record;
+    if (this.#isOwner)
+      journal.absorb(await this.#patiently(() => tasks.journal(head.id, journal.length, record.journalLength)));
+  }
+
+  async #advance(): Promise<void> {
+    const { journal, steps, top } = this.#replay;
+    await microtasksDrained();
+    if (this.#version.head.held) return;
+    while (journal.hasReady && !top.lifetime.ended) {
+      journal.handOver();
+      await microtasksDrained();
+    }
+    if (this.#yielding || !steps.hasPending) return;
+    steps.startPending();
+    // What a quick step does at once goes into this commit.
+    await microtasksDrained();
+  }
+
+  async #commit(): Promise<void> {
+    const { store, workerId, onCommit } = this.#options;
+    const { outbox, journal } = this.#replay;
+    const batch = outbox.take();
+    const change = Change.to(
+      this.#version.head,
+      { actor: { type: "worker", id: workerId }, operation: "run" },
+      store.clock.now(),
+    );
+    for (const edit of batch.edits) edit(change);
+    this.#endIfDone(change, batch.waiters.length > 0);
+
+    if (!change.isEmpty) {
+      const options = { writer: this.#writer, persistUntil: this.#abandoned.signal };
+      const result = await store.commit(change, this.#version.revision, options);
+      if (result.outcome !== "applied") {
+        outbox.restore(batch);
+        this.notify();
+        return;
+      }
+      this.#version = result.version;
+      journal.absorb(change.journal);
+      onCommit?.(change.head);
+    }
+    for (const release of batch.waiters) release();
+    if (change.journal.length > 0 || batch.waiters.length > 0) this.#poke();
+  }
+
+  /** Adds the end of the run to the change, if the executor has ended or can do nothing more. */
+  #endIfDone(change: Change, executorAwaitsCommit: boolean): void {
+    const { outcome, journal, steps, waits } = this.#replay;
+    if (outcome) {
+      this.#end(change, outcome);
+      return;
+    }
+    if (steps.isBusy || executorAwaitsCommit || change.journal.length > 0) return;
+
+    if (change.head.held) {
+      if (journal.hasReady || steps.hasPending || waits.isWaiting) suspendRun(change);
+    } else if (journal.hasReady) this.#poke();
+    else if (steps.hasPending) {
+      if (this.#yielding) handOverRun(change);
+    } else if (waits.isWaiting) {
+      waits.dropForgotten(change);
+      suspendRun(change);
+    }
+  }
+
+  #end(change: Change, outcome: Outcome): void {
+    if (outcome.type === "fail") {
+      const { failure, message, stack } = outcome;
+      this.#replay.log.error({ code: failure.code, stack: stack ?? message }, "the task failed");
+      change.tellOperators({ type: "error", message, stack });
+      failTask(change, failure);
+    } else if (outcome.type === "hand-over") handOverRun(change);
+    // A paused task does not complete. Its replay will get here again.
+    else if (change.head.held) suspendRun(change);
+    else if (outcome.type === "reject") rejectTask(change, outcome.reason);
+    else completeTask(change, outcome.reply);
+  }
+
+  #patiently<Result>(read: () => Promise<Result>): Promise<Result> {
+    return outlastOutage(read, this.#abandoned.signal);
+  }
+
+  #poke(): void {
+    this.#poked = true;
+    this.#wake?.();
+  }
+
+  async #nextPoke(): Promise<void> {
+    if (!this.#poked) {
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+    this.#poked = false;
+  }
+}
+
+function whyOver({ state, cancelNote, failure, run }: Head): string {
+  if (state === "canceled") return cancelNote ? `The task was canceled: ${cancelNote}` : "The task was canceled.";
+  if (failure) return failure.message;
+  return run.phase === "running"
+    ? "The task has left this worker."
+    : "The run has ended. The task will carry on in a new one.";
+}

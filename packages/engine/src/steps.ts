@@ -1,0 +1,201 @@
+import { createHash } from "node:crypto";
+import { setTimeout as delay } from "node:timers/promises";
+import { type RetryManifest, type Step, StepError } from "@longhaul/agent";
+import { forgiveCrashes } from "@longhaul/lifecycle";
+import { readError } from "./error-kinds.ts";
+import { Fault } from "./fault.ts";
+import type { Attempt, Frame } from "./frame.ts";
+import type { Retry } from "./journal.ts";
+import { Lifetime } from "./lifetime.ts";
+import { inMebibytes, MAX_JOURNAL_BYTES } from "./limits.ts";
+import type { Replay } from "./replay.ts";
+import { retryDelay } from "./retry-delay.ts";
+import { decodeValue, encodeValue } from "./values.ts";
+import { changedKind } from "./waits.ts";
+
+/** A longer backoff is a wait, and holds no slot. A shorter one would cost more to suspend than to sit out. */
+const LONGEST_BACKOFF_IN_PLACE_MS = 1000;
+
+export interface StepRequest {
+  /** The full name. */
+  name: string;
+  code: (step: Step) => unknown;
+  retry: RetryManifest;
+  timeoutMs?: number;
+}
+
+type Ending = { returned: unknown } | { thrown: unknown } | "abandoned";
+
+/** Runs the steps that have no recorded result, attempt by attempt, and records how they end. */
+export class Steps {
+  readonly #replay: Replay;
+  #pending: { lifetime: Lifetime; start: () => void }[] = [];
+  #active = 0;
+  #attempts = 0;
+
+  constructor(replay: Replay) {
+    this.#replay = replay;
+  }
+
+  /** Whether an attempt is running, or sitting out a short backoff. */
+  get isBusy(): boolean {
+    return this.#active > 0;
+  }
+
+  get hasPending(): boolean {
+    return this.#pending.some(({ lifetime }) => !lifetime.ended);
+  }
+
+  /** Attempts start only here, so that the run decides when: once replay has caught up, and not while it is paused. */
+  startPending(): void {
+    const pending = this.#pending;
+    this.#pending = [];
+    for (const { start } of pending) start();
+  }
+
+  /** The value always comes out of the journal, so the first run sees just what a replay will. */
+  async step<Result>(frame: Frame, request: StepRequest): Promise<Result> {
+    const { journal, fail } = this.#replay;
+    if (!journal.find(request.name)) this.#runToEnd(frame, request).catch(fail);
+    const result = await journal.expect(request.name);
+    if (result.type === "step") return decodeValue(result.value);
+    if (result.type === "step-failed") throw new StepError(result.name, result.attempts, result.error);
+    throw changedKind(request.name);
+  }
+
+  async #runToEnd(frame: Frame, request: StepRequest): Promise<void> {
+    const { journal, poke } = this.#replay;
+    const { lifetime } = frame;
+    for (let again = true; again; ) {
+      const retries = journal.retriesOf(request.name);
+      await this.#backOff(lifetime, retries);
+      await new Promise<void>((start) => {
+        this.#pending.push({ lifetime, start });
+        poke();
+      });
+      again = !lifetime.ended && (await this.#whileActive(this.#attempt(frame, request, retries)));
+    }
+  }
+
+  async #backOff(lifetime: Lifetime, retries: Retry[]): Promise<void> {
+    const last = retries.at(-1);
+    if (!last) return;
+    const expiresAt = last.at + last.delayMs;
+    if (last.delayMs > LONGEST_BACKOFF_IN_PLACE_MS) {
+      await this.#replay.waits.wait(lifetime, {
+        name: `${last.name}#retry${retries.length}`,
+        kind: "backoff",
+        expiresAt,
+      });
+    } else await this.#whileActive(delay(Math.max(0, expiresAt - this.#replay.store.clock.now())));
+  }
+
+  async #whileActive<Result>(work: Promise<Result>): Promise<Result> {
+    this.#active++;
+    try {
+      return await work;
+    } finally {
+      this.#active--;
+      this.#replay.poke();
+    }
+  }
+
+  /** Resolves to true if another attempt is to follow. */
+  async #attempt(parent: Frame, request: StepRequest, retries: Retry[]): Promise<boolean> {
+    const { head, store, output } = this.#replay;
+    const attempt: Attempt = { id: `${head.run.epoch}.${++this.#attempts}`, conversation: new Map(), succeeded: false };
+    const frame = parent.child(request.name, new Lifetime(parent.lifetime), attempt);
+    frame.lifetime.onEnd(() => output.withdrawAttempt(attempt.id));
+    const startedAt = store.clock.now();
+
+    const ending = await this.#execute(frame, request, retries.length + 1);
+    if (ending === "abandoned" || parent.lifetime.ended) return false;
+    if ("thrown" in ending) {
+      frame.lifetime.end("This attempt of the step has failed.");
+      return this.#recordFailure(request, retries, ending.thrown);
+    }
+    this.#recordSuccess(frame, attempt, { value: ending.returned, startedAt, attempts: retries.length + 1 });
+    return false;
+  }
+
+  /** Ends with the first of: the code's own end, its timeout, and its no longer being wanted. */
+  #execute(frame: Frame, { name, code, timeoutMs }: StepRequest, attempt: number): Promise<Ending> {
+    const { seed } = this.#replay.head;
+    const step: Step = {
+      attempt,
+      idempotencyKey: createHash("sha256")
+        .update(JSON.stringify([seed, name]))
+        .digest("hex")
+        .slice(0, 32),
+      get signal(): AbortSignal {
+        return frame.lifetime.signal;
+      },
+    };
+    let timer: NodeJS.Timeout | undefined;
+    return new Promise<Ending>((resolve) => {
+      frame.lifetime.onEnd(() => resolve("abandoned"));
+      if (timeoutMs !== undefined) {
+        const problem = `The step ${JSON.stringify(name)} took over ${timeoutMs} ms.`;
+        timer = setTimeout(() => resolve({ thrown: new DOMException(problem, "TimeoutError") }), timeoutMs);
+      }
+      frame
+        .run(() => code(step))
+        .then(
+          (returned) => resolve({ returned }),
+          (thrown) => resolve({ thrown }),
+        );
+    }).finally(() => clearTimeout(timer));
+  }
+
+  #recordSuccess(
+    frame: Frame,
+    attempt: Attempt,
+    result: { value: unknown; startedAt: number; attempts: number },
+  ): void {
+    const { journal, outbox, output } = this.#replay;
+    const value = encodeValue(result.value, `${frame.place} returned`);
+    if (journal.bytes + value.length > MAX_JOURNAL_BYTES) {
+      throw new Fault(
+        "limit_exceeded",
+        `${frame.place} went past the limit of ${inMebibytes(MAX_JOURNAL_BYTES)} for all of a task's results. Keep large data elsewhere, and return references to it.`,
+      );
+    }
+    attempt.succeeded = true;
+    frame.lifetime.detach();
+    output.keepAttempt(attempt.id);
+    outbox.push((change) => {
+      change.record({ ...result, type: "step", name: frame.path, attemptId: attempt.id, value });
+      for (const [key, stored] of attempt.conversation) change.conversation.set(key, stored);
+      forgiveCrashes(change);
+    }, value.length);
+  }
+
+  async #recordFailure({ name, retry }: StepRequest, retries: Retry[], thrown: unknown): Promise<boolean> {
+    const { outbox, log } = this.#replay;
+    const read = readError(thrown);
+    const { error } = read;
+    const attempts = retries.length + 1;
+    const delayMs = retryDelay(
+      retry,
+      retries.map((earlier) => earlier.error),
+      read,
+    );
+    const stack = thrown instanceof Error ? thrown.stack : undefined;
+    log.warn(
+      { step: name, attempt: attempts, kind: error.kind, retryInMs: delayMs, stack: stack ?? error.message },
+      "a step's attempt failed",
+    );
+
+    outbox.push((change) => {
+      change.record(
+        delayMs === undefined
+          ? { type: "step-failed", name, attempts, error }
+          : { type: "retry", name, error, delayMs },
+      );
+      change.tellOperators({ type: "error", step: name, attempt: attempts, message: error.message, stack });
+    });
+    if (delayMs === undefined) return false;
+    await outbox.committed();
+    return true;
+  }
+}

@@ -1,0 +1,73 @@
+import type { Message } from "@longhaul/protocol";
+import type { Actor, JournalEntry, JournalFact, LogEvent, TimelineEntry, TimelineFact } from "./entries.ts";
+import type { Head, RunState } from "./head.ts";
+
+/** Who makes a change, and why. */
+export interface Cause {
+  actor: Actor;
+  operation: string;
+  note?: string;
+}
+
+/**
+ * What one commit does to one task. Decisions fill it in, and the store applies all of it or none, on condition that
+ * the head is still the one that the decisions saw.
+ */
+export class Change {
+  /** Undefined for a new task. */
+  readonly before: Head | undefined;
+  readonly cause: Cause;
+  readonly now: number;
+  readonly events: LogEvent[] = [];
+  readonly history: Message[] = [];
+  readonly journal: JournalEntry[] = [];
+  readonly timeline: TimelineEntry[] = [];
+  /** Values to set in the conversation's state. Undefined removes a key. */
+  readonly conversation: Map<string, string | undefined> = new Map();
+  #head: Head;
+
+  private constructor(before: Head | undefined, head: Head, cause: Cause, now: number) {
+    this.before = before;
+    this.#head = head;
+    this.cause = cause;
+    this.now = now;
+  }
+
+  static to(head: Head, cause: Cause, now: number): Change {
+    return new Change(head, head, cause, now);
+  }
+
+  static creating(head: Head, cause: Cause): Change {
+    return new Change(undefined, head, cause, head.createdAt);
+  }
+
+  get head(): Readonly<Head> {
+    return this.#head;
+  }
+
+  /** False for a change that only appends. Such a change conflicts with nobody, so a busy run cannot starve a cancel. */
+  get changesHead(): boolean {
+    return this.#head !== this.before;
+  }
+
+  get isEmpty(): boolean {
+    const appended = this.events.length + this.history.length + this.journal.length + this.timeline.length;
+    return !this.changesHead && appended + this.conversation.size === 0;
+  }
+
+  set(fields: Partial<Head>): void {
+    this.#head = { ...this.#head, ...fields };
+  }
+
+  setRun(fields: Partial<RunState>): void {
+    this.set({ run: { ...this.#head.run, ...fields } });
+  }
+
+  record(fact: JournalFact): void {
+    this.journal.push({ ...fact, at: this.now });
+  }
+
+  tellOperators(fact: TimelineFact): void {
+    this.timeline.push({ at: this.now, ...this.cause, ...fact });
+  }
+}

@@ -1,0 +1,84 @@
+import type { Artifact, Json, JsonObject, Message, TaskStatus } from "@longhaul/protocol";
+import type { WaitKind } from "./head.ts";
+import type { State } from "./machine.ts";
+
+// The entries of a task's log, journal and timeline. All are stored as JSON, so they are part of the stored format.
+
+/** An entry of the log, which callers read. Its number is its position, from 1. */
+export type LogEvent = StatusEvent | ArtifactEvent;
+
+export interface StatusEvent {
+  status: TaskStatus;
+  /** For progress reported outside any step: which such report it is, so that a replay can skip it. */
+  report?: number;
+}
+
+export interface ArtifactEvent {
+  artifact: Artifact;
+  append: boolean;
+  lastChunk?: true;
+  /** The attempt that wrote it. Absent for a write outside any step. */
+  attempt?: string;
+  /** The writer meant to replace. Without this, `append` is false only because nothing stood in the artifact. */
+  replaces?: true;
+  /** Marks a re-send of what still stands, and says which writes no longer do. */
+  withdraws?: Withdrawal;
+}
+
+export interface Withdrawal {
+  attempts: string[];
+  /** How many of the writes made outside steps still stand. Absent means all. */
+  keepLoose?: number;
+}
+
+/** An entry of the journal, which runs replay. */
+export type JournalEntry = { at: number } & JournalFact;
+
+export type JournalFact =
+  | { type: "request"; request: RequestDetails }
+  | { type: "step"; name: string; startedAt: number; attempts: number; attemptId: string; value: string }
+  | { type: "step-failed"; name: string; attempts: number; error: StoredError }
+  | { type: "retry"; name: string; error: StoredError; delayMs: number }
+  | { type: "wait"; name: string; kind: WaitKind; outcome: WaitOutcome }
+  | { type: "race"; name: string; winner: string }
+  | { type: "mail"; message: Message }
+  | { type: "note"; action: "pause" | "resume" | "rerun"; note: string; data?: Json; by: string };
+
+/** What came with the first message. */
+export interface RequestDetails {
+  metadata?: JsonObject;
+  acceptedOutputModes?: string[];
+  extensions?: string[];
+}
+
+export interface StoredError {
+  kind: "network" | "rate-limit" | "timeout" | "logic" | "other";
+  name: string;
+  message: string;
+  code?: string;
+  status?: number;
+}
+
+export type WaitOutcome =
+  | { type: "answer"; message: Message }
+  | { type: "decision"; approved: boolean; note: string; data?: Json; by: string }
+  | { type: "mail"; index: number }
+  | { type: "expired" };
+
+export interface Actor {
+  type: "caller" | "operator" | "worker";
+  id: string;
+}
+
+/** An entry of the timeline, which only operators read. */
+export type TimelineEntry = { at: number; actor: Actor; operation: string; note?: string } & TimelineFact;
+
+export type TimelineFact =
+  | { type: "created"; rerunOf?: string }
+  | { type: "transition"; from: State; to: State }
+  | { type: "claimed"; epoch: number; takenFrom?: string }
+  | { type: "handed-over" }
+  | { type: "held" | "hold-lifted" }
+  | { type: "wait-opened"; wait: string; kind: WaitKind; prompt?: string }
+  | { type: "wait-closed"; wait: string; outcome: "answered" | "approved" | "declined" | "expired" | "dropped" }
+  | { type: "error"; step?: string; attempt?: number; message: string; stack?: string };

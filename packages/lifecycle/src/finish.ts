@@ -1,0 +1,43 @@
+import { A2AError, type Message, type Part } from "@longhaul/protocol";
+import type { Change } from "./change.ts";
+import type { Failure } from "./head.ts";
+import { nextState, type Trigger } from "./machine.ts";
+import { agentMessage, move, settle } from "./status.ts";
+
+export function completeTask(change: Change, reply?: Part[]): void {
+  if (reply) change.set({ replied: true });
+  finishByAgent(change, "complete", reply);
+}
+
+export function rejectTask(change: Change, reason: Part[]): void {
+  finishByAgent(change, "reject", reason);
+}
+
+export function failTask(change: Change, failure: Failure): void {
+  change.set({ failure });
+  finish(change, "fail", agentMessage(change.head, [{ text: failure.message }], { code: failure.code }));
+}
+
+export function cancelTask(change: Change): void {
+  const { id, state } = change.head;
+  if (nextState(state, "cancel") === undefined) {
+    throw new A2AError("TASK_NOT_CANCELABLE", `Task ${id} is already ${state}.`, { metadata: { taskId: id } });
+  }
+  change.set({ cancelNote: change.cause.note });
+  finish(change, "cancel");
+}
+
+/** An executor can end while waits that it never awaited are open. Only a working task may end, so those close first. */
+function finishByAgent(change: Change, trigger: Trigger, parts: Part[] | undefined): void {
+  change.set({ waits: [] });
+  settle(change);
+  const message = parts && agentMessage(change.head, parts);
+  if (message) change.history.push(message);
+  finish(change, trigger, message);
+}
+
+function finish(change: Change, trigger: Trigger, message?: Message): void {
+  move(change, trigger, message);
+  change.set({ finishedAt: change.now, waits: [], held: undefined, showing: "" });
+  change.setRun({ phase: "idle", worker: undefined, stranded: undefined });
+}

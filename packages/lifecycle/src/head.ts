@@ -1,0 +1,84 @@
+import type { JsonObject, Part } from "@longhaul/protocol";
+import type { State } from "./machine.ts";
+
+/**
+ * All that a decision about a task depends on. It is stored as JSON, so it is part of the stored format. Times are
+ * milliseconds since 1970 on Redis's clock.
+ */
+export interface Head {
+  id: string;
+  contextId: string;
+  owner: Owner;
+  agent: string;
+  /** The agent's version when the task was sent. Any worker with the same major version may run it. */
+  version: string;
+  major: number;
+  skill: string;
+  /** Idempotency keys and replay-safe random values derive from it. A rerun inherits it. */
+  seed: string;
+  state: State;
+  /** Identifies what the latest status tells the caller, so that it is sent again only when that changes. */
+  showing: string;
+  createdAt: number;
+  startedAt?: number;
+  finishedAt?: number;
+  deadlineAt?: number;
+  run: RunState;
+  /** Oldest first. */
+  waits: Wait[];
+  /** An operator paused the task: no new step starts. */
+  held?: true;
+  /** Present if the agent takes messages while it works. */
+  inbox?: { received: number; read: number };
+  /** The task waits for the earlier tasks of its context. */
+  serial?: true;
+  /** A blocking send made the task, so a reply can stand in for it. */
+  blocking?: true;
+  replied?: true;
+  failure?: Failure;
+  /** What the operator who canceled the task wrote, for the run that was cut off. */
+  cancelNote?: string;
+  rerunOf?: string;
+}
+
+export interface Owner {
+  tenant: string;
+  subject: string;
+}
+
+export interface RunState {
+  phase: "idle" | "queued" | "running";
+  /** Counts the times that the task was queued. A job with another number is stale. */
+  wake: number;
+  /** Counts claims. Only the holder of the latest may write. */
+  epoch: number;
+  /** Set while running. */
+  worker?: string;
+  /** Takeovers since the task last recorded a result. */
+  crashes: number;
+  /** No live worker has the task's major version. */
+  stranded?: true;
+}
+
+export interface Failure {
+  code: string;
+  /** Safe for the caller to read. */
+  message: string;
+  /** The step or wait whose error ended the task. */
+  source?: string;
+}
+
+export type WaitKind = "question" | "auth" | "approval" | "message" | "sleep" | "backoff";
+
+/** Something that a run waits for. Its result goes in the journal under the same name. */
+export interface Wait {
+  name: string;
+  kind: WaitKind;
+  since: number;
+  expiresAt?: number;
+  prompt?: Part[];
+  /** The JSON Schema that an answer must fit. */
+  schema?: JsonObject;
+  /** Set once the question has entered the task's history. */
+  messageId?: string;
+}

@@ -1,0 +1,45 @@
+import { A2AError, type Json } from "@longhaul/protocol";
+import type { Change } from "./change.ts";
+import type { Head, Wait } from "./head.ts";
+import { wake } from "./runs.ts";
+import { settle } from "./status.ts";
+import { closeWaits } from "./waits.ts";
+
+/** Lets running steps finish, and starts no new one. Pausing a task that an operator has paused changes nothing. */
+export function pauseTask(change: Change): void {
+  if (change.head.held) return;
+  change.set({ held: true });
+  if (change.head.run.phase === "queued") change.setRun({ phase: "idle", stranded: undefined });
+  change.tellOperators({ type: "held" });
+  leaveNote(change, "pause");
+  settle(change);
+}
+
+export function liftHold(change: Change, data?: Json): void {
+  change.set({ held: undefined });
+  change.tellOperators({ type: "hold-lifted" });
+  leaveNote(change, "resume", data);
+  wake(change);
+  settle(change);
+}
+
+/** The open approval with this name or, with no name, the oldest. */
+export function findApproval(head: Head, name: string | undefined): Wait {
+  const approval = head.waits.find((wait) => wait.kind === "approval" && (name ?? wait.name) === wait.name);
+  if (approval) return approval;
+  const which = name === undefined ? "an approval" : `the approval ${JSON.stringify(name)}`;
+  throw new A2AError("UNSUPPORTED_OPERATION", `Task ${head.id} is ${head.state}, and is not waiting for ${which}.`);
+}
+
+export function decideApproval(change: Change, approval: Wait, approved: boolean, data?: Json): void {
+  const { note = "", actor } = change.cause;
+  closeWaits(change, [approval], { type: "decision", approved, note, data, by: actor.id });
+  settle(change);
+}
+
+/** Puts the operator's note where the executor can read it. */
+export function leaveNote(change: Change, action: "pause" | "resume" | "rerun", data?: Json): void {
+  const { note, actor } = change.cause;
+  if (note !== undefined || data !== undefined)
+    change.record({ type: "note", action, note: note ?? "", data, by: actor.id });
+}

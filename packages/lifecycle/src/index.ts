@@ -1,0 +1,21 @@
+export { type Cause, Change } from "./change.ts";
+export { createTask, type NewTask } from "./create.ts";
+export type * from "./entries.ts";
+export { cancelTask, completeTask, failTask, rejectTask } from "./finish.ts";
+export type * from "./head.ts";
+export { decideApproval, findApproval, liftHold, pauseTask } from "./holds.ts";
+export { isTerminal, STATES, type State } from "./machine.ts";
+export { answerQuestion, deliverToInbox, findQuestion } from "./messages.ts";
+export { refuseUnlessFailed, rerunTask } from "./rerun.ts";
+export {
+  type ClaimResult,
+  claimTask,
+  forgiveCrashes,
+  handOverRun,
+  isOwnedBy,
+  markStranded,
+  suspendRun,
+} from "./runs.ts";
+export { reportProgress, WIRE_STATE } from "./status.ts";
+export { isVisibleTo, type TaskContents, viewEvent, viewTask } from "./views.ts";
+export { dropWaits, fireTimers, nextTimer, openWaits } from "./waits.ts";

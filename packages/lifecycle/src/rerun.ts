@@ -1,0 +1,61 @@
+import { A2AError, type Message } from "@longhaul/protocol";
+import type { Cause, Change } from "./change.ts";
+import { createTask } from "./create.ts";
+import type { JournalEntry, LogEvent } from "./entries.ts";
+import type { Head } from "./head.ts";
+import { leaveNote } from "./holds.ts";
+
+export interface FailedTask {
+  head: Head;
+  history: Message[];
+  journal: JournalEntry[];
+  events: LogEvent[];
+}
+
+export function refuseUnlessFailed({ id, state }: Head): void {
+  if (state !== "failed")
+    throw new A2AError("UNSUPPORTED_OPERATION", `Task ${id} is ${state}. Only a failed task can be rerun.`);
+}
+
+/** Makes a new task that starts with the failed one's finished steps, answers and output. */
+export function rerunTask(failed: FailedTask, id: string, cause: Cause, now: number): Change {
+  const { head, history, journal, events } = failed;
+  const [first, ...later] = history;
+  const [request] = journal;
+  if (!first || request?.type !== "request") throw new Error(`The stored task ${head.id} lacks its first message.`);
+
+  const { contextId, owner, agent, version, major, skill, seed, inbox, serial } = head;
+  const deadlineAt = head.deadlineAt && now + head.deadlineAt - head.createdAt;
+  const task = { id, contextId, owner, agent, version, major, skill, seed, inbox, serial, deadlineAt };
+  const change = createTask({ ...task, createdAt: now, rerunOf: head.id }, first, request.request, cause);
+  // Attempt ids start with the epoch, and the copied output names the old ones.
+  change.setRun({ epoch: head.run.epoch });
+  for (const message of later) change.history.push({ ...message, taskId: id });
+  for (const entry of worthKeeping(journal, head.failure?.source)) change.journal.push(entry);
+  for (const event of events) if ("artifact" in event) change.events.push(event);
+  leaveNote(change, "rerun");
+  return change;
+}
+
+/**
+ * An error that the executor caught and moved on from stays, or the rerun would take both paths. The errors that led
+ * to the failure go, so that those steps and waits get another chance.
+ */
+function worthKeeping(journal: JournalEntry[], failureSource: string | undefined): JournalEntry[] {
+  const lastSuccess = journal.findLastIndex(
+    (entry) => (entry.type === "step" || entry.type === "wait") && !isSetback(entry),
+  );
+  return journal.filter((entry, index) => {
+    if (entry.type === "request" || entry.type === "retry") return false;
+    if (entry.type === "wait" && entry.kind === "backoff") return false;
+    if (entry.type === "race") return !failureSource?.startsWith(`${entry.name}/${entry.winner}/`);
+    return !isSetback(entry) || (index < lastSuccess && "name" in entry && entry.name !== failureSource);
+  });
+}
+
+function isSetback(entry: JournalEntry): boolean {
+  return (
+    entry.type === "step-failed" ||
+    (entry.type === "wait" && entry.kind !== "sleep" && entry.outcome.type === "expired")
+  );
+}

@@ -1,0 +1,37 @@
+import type { Caller } from "@longhaul/agent";
+import type { StreamResponse } from "@longhaul/protocol";
+
+/** Who every request is from while no authentication is set. */
+export const ANONYMOUS: Caller = { tenant: "default", subject: "anonymous" };
+
+/** What a binding knows of a request beside its body. */
+export interface Call {
+  /** Undefined means the default agent. */
+  agent: string | undefined;
+  caller: Caller;
+  protocolVersion: "1.0" | "0.3";
+  /** Aborts when the caller is gone. That ends the waiting, never the task. */
+  signal: AbortSignal;
+  idempotencyKey?: string;
+  /** The cursor as it was sent. The operation checks it. */
+  lastEventId?: string;
+  /** The longest that a blocking send may block. */
+  waitSeconds?: number;
+  /** The extension URIs that the caller asked for. */
+  extensions: string[];
+}
+
+export interface NumberedEvent {
+  /** The event's number. For a snapshot, that of the last event in it. */
+  id: number;
+  event: StreamResponse;
+  /** The stream ends after this event. */
+  final: boolean;
+}
+
+/**
+ * Batches of events, in order. Nothing is read ahead: a batch is fetched when it is pulled, so a slow reader holds one
+ * batch at most. It ends after a final event or when the call's signal aborts, and throws an `A2AError` if it must end
+ * early. It holds no resource until it is first pulled.
+ */
+export type EventStream = AsyncIterable<NumberedEvent[]>;

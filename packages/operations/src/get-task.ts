@@ -1,0 +1,8 @@
+import type { GetTaskRequest, Task } from "@longhaul/protocol";
+import type { Call } from "./call.ts";
+import { readOwnTask } from "./own-task.ts";
+import type { Runtime } from "./runtime.ts";
+
+export async function getTask(runtime: Runtime, call: Call, { id, historyLength }: GetTaskRequest): Promise<Task> {
+  return runtime.store.tasks.snapshot(await readOwnTask(runtime, call, id), { historyLength });
+}

@@ -1,0 +1,49 @@
+import { A2AError, type ListTasksRequest, type ListTasksResponse, type Task } from "@longhaul/protocol";
+import { isTaskId, type ListPosition } from "@longhaul/store";
+import { calledAgent } from "./agents.ts";
+import type { Call } from "./call.ts";
+import type { Runtime } from "./runtime.ts";
+
+const DEFAULT_PAGE_SIZE = 50;
+
+export async function listTasks(runtime: Runtime, call: Call, request: ListTasksRequest): Promise<ListTasksResponse> {
+  const { store } = runtime;
+  const { contextId, status, pageSize = DEFAULT_PAGE_SIZE, pageToken, statusTimestampAfter } = request;
+  const { historyLength, includeArtifacts = false } = request;
+  const page = await store.index.list({
+    owner: call.caller,
+    agent: (await calledAgent(runtime, call)).name,
+    contextId,
+    state: status,
+    since: statusTimestampAfter === undefined ? undefined : Date.parse(statusTimestampAfter),
+    after: pageToken ? readToken(pageToken) : undefined,
+    size: pageSize,
+  });
+
+  const records = await Promise.all(page.tasks.map(({ id }) => store.tasks.read(id)));
+  // A task can have moved on since the index was read.
+  const matching = records.flatMap((record) =>
+    record && (status ?? record.status.state) === record.status.state ? record : [],
+  );
+  const snapshots = await Promise.all(
+    matching.map((record) => store.tasks.snapshot(record, { historyLength, artifacts: includeArtifacts })),
+  );
+  const tasks = snapshots.map((task): Task => (includeArtifacts ? { ...task, artifacts: task.artifacts ?? [] } : task));
+  tasks.sort((a, b) => Date.parse(b.status.timestamp ?? "") - Date.parse(a.status.timestamp ?? ""));
+
+  const last = page.hasMore ? page.tasks.at(-1) : undefined;
+  return { tasks, nextPageToken: last ? writeToken(last) : "", pageSize, totalSize: page.total };
+}
+
+function writeToken({ time, id }: ListPosition): string {
+  return Buffer.from(`${time} ${id}`).toString("base64url");
+}
+
+function readToken(token: string): ListPosition {
+  const [, time, id = ""] = /^(\d{1,15}) (.*)$/.exec(Buffer.from(token, "base64url").toString()) ?? [];
+  if (isTaskId(id)) return { time: Number(time), id };
+  throw new A2AError(
+    "INVALID_PARAMS",
+    "pageToken is not valid. Send the nextPageToken of the previous page, unchanged.",
+  );
+}

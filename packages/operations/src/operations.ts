@@ -1,0 +1,118 @@
+import type { AgentManifest } from "@longhaul/agent";
+import type { Logger } from "@longhaul/platform";
+import type {
+  CancelTaskRequest,
+  DeleteTaskPushNotificationConfigRequest,
+  GetTaskPushNotificationConfigRequest,
+  GetTaskRequest,
+  ListTaskPushNotificationConfigsRequest,
+  ListTaskPushNotificationConfigsResponse,
+  ListTasksRequest,
+  ListTasksResponse,
+  SendMessageRequest,
+  SendMessageResponse,
+  SubscribeToTaskRequest,
+  Task,
+  TaskPushNotificationConfig,
+} from "@longhaul/protocol";
+import type { Store } from "@longhaul/store";
+import { findAgent } from "./agents.ts";
+import type { Call, EventStream } from "./call.ts";
+import { cancelTask } from "./cancel-task.ts";
+import { Drain } from "./drain.ts";
+import { getTask } from "./get-task.ts";
+import { listTasks } from "./list-tasks.ts";
+import { Operator } from "./operator.ts";
+import { createPushConfig, deletePushConfig, getPushConfig, listPushConfigs } from "./push-configs.ts";
+import type { Runtime } from "./runtime.ts";
+import { sendMessage, sendStreamingMessage } from "./send-message.ts";
+import { subscribeToTask } from "./subscribe-to-task.ts";
+
+export interface OperationsOptions {
+  store: Store;
+  log: Logger;
+  /** The agent at `/a2a`. Default: the first that ever registered. */
+  defaultAgent?: string;
+}
+
+/** Every operation, written once. Each refuses with an `A2AError`, whose reason is UNAVAILABLE while Redis is away. */
+export class Operations {
+  readonly operator: Operator;
+  readonly #runtime: Runtime;
+
+  constructor(options: OperationsOptions) {
+    this.#runtime = { ...options, drain: new Drain() };
+    this.operator = new Operator(this.#runtime);
+  }
+
+  /** The current version of an agent. With no name, of the default agent. */
+  agent(name?: string): Promise<AgentManifest> {
+    return findAgent(this.#runtime, name);
+  }
+
+  /** The current version of every agent. */
+  agents(): Promise<AgentManifest[]> {
+    return this.#runtime.store.registry.list();
+  }
+
+  sendMessage(call: Call, request: SendMessageRequest): Promise<SendMessageResponse> {
+    return sendMessage(this.#runtime, call, request);
+  }
+
+  /** Undefined when the call resumes a stream that has nothing left. */
+  sendStreamingMessage(call: Call, request: SendMessageRequest): Promise<EventStream | undefined> {
+    return sendStreamingMessage(this.#runtime, call, request);
+  }
+
+  /** Undefined when the call resumes a finished task that has nothing left. */
+  subscribeToTask(call: Call, request: SubscribeToTaskRequest): Promise<EventStream | undefined> {
+    return subscribeToTask(this.#runtime, call, request);
+  }
+
+  getTask(call: Call, request: GetTaskRequest): Promise<Task> {
+    return getTask(this.#runtime, call, request);
+  }
+
+  listTasks(call: Call, request: ListTasksRequest): Promise<ListTasksResponse> {
+    return listTasks(this.#runtime, call, request);
+  }
+
+  cancelTask(call: Call, request: CancelTaskRequest): Promise<Task> {
+    return cancelTask(this.#runtime, call, request);
+  }
+
+  createTaskPushNotificationConfig(
+    call: Call,
+    config: TaskPushNotificationConfig,
+  ): Promise<TaskPushNotificationConfig> {
+    return createPushConfig(this.#runtime, call, config);
+  }
+
+  getTaskPushNotificationConfig(
+    call: Call,
+    request: GetTaskPushNotificationConfigRequest,
+  ): Promise<TaskPushNotificationConfig> {
+    return getPushConfig(this.#runtime, call, request);
+  }
+
+  listTaskPushNotificationConfigs(
+    call: Call,
+    request: ListTaskPushNotificationConfigsRequest,
+  ): Promise<ListTaskPushNotificationConfigsResponse> {
+    return listPushConfigs(this.#runtime, call, request);
+  }
+
+  deleteTaskPushNotificationConfig(call: Call, request: DeleteTaskPushNotificationConfigRequest): Promise<void> {
+    return deletePushConfig(this.#runtime, call, request);
+  }
+
+  /** Whether this process should get traffic: Redis answers, and it is not draining. */
+  async ready(): Promise<boolean> {
+    return !this.#runtime.drain.started && (await this.#runtime.store.ping());
+  }
+
+  /** Makes blocking sends return their task as it stands, and streams throw UNAVAILABLE. */
+  drain(): void {
+    this.#runtime.drain.start();
+  }
+}

@@ -1,0 +1,11 @@
+import type { Logger } from "@longhaul/platform";
+import type { Store } from "@longhaul/store";
+import type { Drain } from "./drain.ts";
+
+/** What every operation works with. */
+export interface Runtime {
+  store: Store;
+  log: Logger;
+  defaultAgent?: string;
+  drain: Drain;
+}

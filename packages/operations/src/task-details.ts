@@ -1,0 +1,92 @@
+import { type JournalEntry, STATES, type TimelineEntry, type Wait } from "@longhaul/lifecycle";
+import { jsonObjectSchema, partSchema, taskSchema } from "@longhaul/protocol";
+import type { Store, TaskRecord } from "@longhaul/store";
+import { z } from "zod";
+
+const time = z.iso.datetime();
+
+const waitSchema = z.object({
+  id: z.string(),
+  kind: z.enum(["question", "auth", "approval", "message", "sleep", "backoff"]),
+  since: time,
+  expiresAt: time.optional(),
+  prompt: z.array(partSchema).optional(),
+  schema: jsonObjectSchema.optional(),
+});
+
+const stepSchema = z.object({
+  name: z.string(),
+  outcome: z.enum(["succeeded", "failed"]),
+  attempts: z.int(),
+  startedAt: time.optional().describe("When the attempt that succeeded started."),
+  endedAt: time,
+});
+
+const timelineEntrySchema = z
+  .looseObject({
+    at: time,
+    type: z.string(),
+    actor: z.object({ type: z.enum(["caller", "operator", "worker"]), id: z.string() }),
+    operation: z.string(),
+    note: z.string().optional(),
+  })
+  .describe("Further fields depend on the type.");
+
+/** What an operator sees of a task. */
+export const taskDetailsSchema = z.object({
+  id: z.string(),
+  state: z.enum(STATES),
+  agent: z.string(),
+  version: z.string(),
+  skill: z.string(),
+  owner: z.object({ tenant: z.string(), subject: z.string() }),
+  createdAt: time,
+  held: z.boolean().describe("An operator has paused it."),
+  waits: z.array(waitSchema),
+  steps: z.array(stepSchema),
+  timeline: z.array(timelineEntrySchema),
+  task: taskSchema.describe("The task as its caller sees it."),
+});
+export type TaskDetails = z.output<typeof taskDetailsSchema>;
+
+const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();
+
+export async function readTaskDetails({ tasks }: Store, record: TaskRecord): Promise<TaskDetails> {
+  const { id, state, agent, version, skill, owner, createdAt, held = false, waits } = record.head;
+  const [task, journal, timeline] = await Promise.all([tasks.snapshot(record), tasks.journal(id), tasks.timeline(id)]);
+  return {
+    id,
+    state,
+    agent,
+    version,
+    skill,
+    owner,
+    createdAt: iso(createdAt),
+    held,
+    waits: waits.map(viewWait),
+    steps: journal.flatMap(viewStep),
+    timeline: timeline.map((entry: TimelineEntry) => ({ ...entry, at: iso(entry.at) })),
+    task,
+  };
+}
+
+function viewWait({ name, kind, since, expiresAt, prompt, schema }: Wait): TaskDetails["waits"][number] {
+  return {
+    id: name,
+    kind,
+    since: iso(since),
+    expiresAt: expiresAt === undefined ? undefined : iso(expiresAt),
+    prompt,
+    schema,
+  };
+}
+
+function viewStep(entry: JournalEntry): TaskDetails["steps"] {
+  if (entry.type !== "step" && entry.type !== "step-failed") return [];
+  const step = { name: entry.name, attempts: entry.attempts, endedAt: iso(entry.at) };
+  return [
+    entry.type === "step"
+      ? { ...step, outcome: "succeeded", startedAt: iso(entry.startedAt) }
+      : { ...step, outcome: "failed" },
+  ];
+}

@@ -1,0 +1,72 @@
+/** The arguments of one Redis command must fit on Lua's stack. */
+const BATCH = 1000;
+
+export interface Gate {
+  key: string;
+  capacity: number;
+}
+
+/** Collects the keys and arguments of `commit.lua`, whose header describes them. */
+export class CommitPlan {
+  readonly keys: string[];
+  readonly #events: string[];
+  readonly #commands: [name: string, key: number, argumentCount: number][] = [];
+  readonly #arguments: string[] = [];
+  readonly #enter: [key: number, capacity: number][] = [];
+  readonly #leave: [key: number, capacity: number][] = [];
+  #receipt: number | undefined;
+
+  constructor(fixedKeys: [commits: string, log: string, logChannel: string, due: string], events: unknown[]) {
+    this.keys = [...fixedKeys];
+    this.#events = events.map((event) => JSON.stringify(event));
+  }
+
+  command(name: string, key: string, ...args: (string | number)[]): void {
+    this.#commands.push([name, this.#indexOf(key), args.length]);
+    for (const argument of args) this.#arguments.push(String(argument));
+  }
+
+  append(list: string, entries: unknown[]): void {
+    for (let from = 0; from < entries.length; from += BATCH) {
+      this.command("RPUSH", list, ...entries.slice(from, from + BATCH).map((entry) => JSON.stringify(entry)));
+    }
+  }
+
+  enter({ key, capacity }: Gate): void {
+    this.#enter.push([this.#indexOf(key), capacity]);
+  }
+
+  leave({ key, capacity }: Gate): void {
+    this.#leave.push([this.#indexOf(key), capacity]);
+  }
+
+  /** Stores a receipt, and makes the commit do nothing if one is there already. */
+  receipt(key: string, value: string, lifetimeMs: number): void {
+    this.#receipt = this.#indexOf(key);
+    this.command("SET", key, value, "PX", lifetimeMs);
+  }
+
+  toArguments(header: {
+    writer: string;
+    number: number;
+    expected: string;
+    revision: string | undefined;
+    task: string;
+    checkAt: number;
+  }): string[] {
+    const plan = {
+      ...header,
+      receipt: this.#receipt,
+      events: this.#events.length,
+      commands: this.#commands,
+      enter: this.#enter,
+      leave: this.#leave,
+    };
+    return [JSON.stringify(plan)].concat(this.#events, this.#arguments);
+  }
+
+  /** Lua counts from 1. */
+  #indexOf(key: string): number {
+    return this.keys.indexOf(key) + 1 || this.keys.push(key);
+  }
+}

@@ -1,0 +1,89 @@
+import { randomBytes } from "node:crypto";
+import { type Change, markStranded } from "@longhaul/lifecycle";
+import type { Redis } from "ioredis";
+import { outlastOutage, reach } from "./connection.ts";
+import type { Due } from "./due.ts";
+import type { Keys } from "./keys.ts";
+import { planChange } from "./plan-change.ts";
+import type { Queues } from "./queues.ts";
+import { RECEIPT_LIFETIME_MS, type Receipt, type RequestIdentity } from "./receipts.ts";
+import type { Registry } from "./registry.ts";
+import type { TaskVersion } from "./task-reader.ts";
+
+/** Most runs are over by then, and cost the reconciler nothing. */
+const FIRST_CHECK_MS = 2000;
+
+/** Numbers the commits of one writer, who must await each before the next. That is how Redis knows one sent twice. */
+export class Writer {
+  readonly id: string = randomBytes(9).toString("base64url");
+  #commits = 0;
+
+  nextNumber(): number {
+    return ++this.#commits;
+  }
+}
+
+export interface CommitOptions {
+  /** Default: a new one. A run keeps its own, since Redis remembers every writer of a task. */
+  writer?: Writer;
+  /** Leaves a receipt. If this request has left one before, nothing is written. */
+  request?: RequestIdentity;
+  /** Sends the commit again through an outage, until this aborts. Without it, an outage throws UNAVAILABLE. */
+  persistUntil?: AbortSignal;
+  /** When the reconciler should check that the task's job exists. */
+  checkAt?: number;
+}
+
+export type CommitResult =
+  { outcome: "applied"; version: TaskVersion } | { outcome: "conflict" } | { outcome: "repeat"; receipt: Receipt };
+
+export interface CommitterParts {
+  redis: Redis;
+  keys: Keys;
+  registry: Registry;
+  queues: Queues;
+  due: Due;
+}
+
+/** The one way in which a task is written. */
+export class Committer {
+  readonly #parts: CommitterParts;
+
+  constructor(parts: CommitterParts) {
+    this.#parts = parts;
+  }
+
+  /**
+   * Applies a change if the head still has the `expected` revision, which is undefined for a new task. Then adds the
+   * job that the change calls for. An empty change tries the task's gates again, and adds its job if that is missing.
+   */
+  async commit(change: Change, expected: string | undefined, options: CommitOptions = {}): Promise<CommitResult> {
+    const { redis, keys, registry, queues, due } = this.#parts;
+    const { writer = new Writer(), request, persistUntil, checkAt = change.now + FIRST_CHECK_MS } = options;
+    const persist = <Result>(work: () => Promise<Result>): Promise<Result> =>
+      persistUntil ? outlastOutage(work, persistUntil) : work();
+
+    const { id, agent, major, run } = change.head;
+    const slots = await persist(() => registry.slotsFor(agent, major));
+    const needsJob = change.isEmpty || (run.phase === "queued" && run.wake !== change.before?.run.wake);
+    if (needsJob) markStranded(change, slots === 0);
+
+    const plan = planChange(keys, change, slots);
+    if (request) {
+      const receipt: Receipt = { taskId: id, fingerprint: request.fingerprint };
+      plan.receipt(keys.receipt(id, request.key), JSON.stringify(receipt), RECEIPT_LIFETIME_MS);
+    }
+    const number = writer.nextNumber();
+    const revision = change.changesHead || expected === undefined ? `${writer.id}.${number}` : expected;
+    const header = { writer: writer.id, number, expected: expected ?? "", task: id, checkAt };
+    const args = plan.toArguments({ ...header, revision: change.isEmpty ? undefined : revision });
+
+    const reply = await persist(() => reach(redis.commitChange(plan.keys.length, plan.keys, args)));
+    if (reply[0] === "conflict") return { outcome: "conflict" };
+    if (reply[0] === "repeat") return { outcome: "repeat", receipt: JSON.parse(reply[1]) };
+    const [, admitted, promoted] = reply;
+    if (admitted && needsJob) queues.add(change.head);
+    if (promoted > 0) due.nudge(keys.partitionOf(id));
+    return { outcome: "applied", version: { head: change.head, revision } };
+  }
+}

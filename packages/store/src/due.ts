@@ -1,0 +1,63 @@
+import type { Redis } from "ioredis";
+import type { Clock } from "./clock.ts";
+import { reach } from "./connection.ts";
+import type { Keys } from "./keys.ts";
+
+const LEASE_MS = 5000;
+
+/** `run`: see that the task's job exists. `timer`: end the waits, or the task, whose time has come. */
+const DUE_KINDS = ["run", "timer"] as const;
+export type DueKind = (typeof DUE_KINDS)[number];
+
+export interface DueItem {
+  kind: DueKind;
+  taskId: string;
+  /** Redis's time when the item was taken. */
+  takenAt: number;
+}
+
+export function dueEntry(kind: DueKind, taskId: string): string {
+  return `${kind}:${taskId}`;
+}
+
+/** What has to be done for tasks, and when. Commits record it, so no crash can lose it. */
+export class Due {
+  readonly #redis: Redis;
+  readonly #keys: Keys;
+  readonly #clock: Clock;
+  readonly #listeners: Set<(partition: number) => void> = new Set();
+
+  constructor(redis: Redis, keys: Keys, clock: Clock) {
+    this.#redis = redis;
+    this.#keys = keys;
+    this.#clock = clock;
+  }
+
+  /** Takes items that are due. One that is not settled within a few seconds comes due again. */
+  async take(partition: number, most: number): Promise<DueItem[]> {
+    const key = this.#keys.due(partition);
+    const [takenAt, ...entries] = await reach(this.#redis.takeDue(key, this.#clock.skipped, LEASE_MS, most));
+    return entries.flatMap((entry) => {
+      const [name, taskId = ""] = entry.split(":");
+      // A kind that a newer release recorded is left to that release's workers.
+      return DUE_KINDS.filter((kind) => kind === name).map((kind) => ({ kind, taskId, takenAt }));
+    });
+  }
+
+  /** Says when a taken item is next due, if ever. What a commit has recorded since it was taken stands. */
+  async settle({ kind, taskId, takenAt }: DueItem, next: number | undefined): Promise<void> {
+    const key = this.#keys.due(this.#keys.partitionOf(taskId));
+    await reach(this.#redis.settleDue(key, dueEntry(kind, taskId), takenAt + LEASE_MS, next ?? ""));
+  }
+
+  /** Tells this process's listeners that something is due now, ahead of their next look. */
+  nudge(partition: number): void {
+    for (const listener of this.#listeners) listener(partition);
+  }
+
+  /** Returns the function that stops listening. */
+  onNudge(listener: (partition: number) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+}

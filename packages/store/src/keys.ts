@@ -1,0 +1,88 @@
+import type { Head, Owner } from "@longhaul/lifecycle";
+import type { TaskState } from "@longhaul/protocol";
+import { bucketOfContext, bucketOfId, digest } from "./ids.ts";
+
+export type TaskKey = "head" | "commits" | "status" | "log" | "history" | "journal" | "timeline";
+
+/** One caller's dealings with one agent. */
+export type Account = Pick<Head, "owner" | "agent">;
+export type ContextRef = Account & Pick<Head, "contextId">;
+
+export function metaKey(prefix: string): string {
+  return `${prefix}:meta`;
+}
+
+/** Every key and channel. All that one commit touches shares a hash tag, that of the task's partition. */
+export class Keys {
+  readonly partitions: number[];
+  readonly #prefix: string;
+
+  constructor(prefix: string, partitionCount: number) {
+    this.#prefix = prefix;
+    this.partitions = Array.from({ length: partitionCount }, (_, partition) => partition);
+  }
+
+  partitionOf(taskId: string): number {
+    return bucketOfId(taskId) % this.partitions.length;
+  }
+
+  task(taskId: string, part: TaskKey): string {
+    return `${this.#in(this.partitionOf(taskId))}:task:${taskId}:${part}`;
+  }
+
+  /** Announces a task's new events. */
+  logChannel(taskId: string): string {
+    return `${this.#in(this.partitionOf(taskId))}:task:${taskId}`;
+  }
+
+  /** Names the tasks that someone else has changed while this worker runs them. */
+  workerChannel(partition: number, workerId: string): string {
+    return `${this.#in(partition)}:worker:${workerId}`;
+  }
+
+  /** What has to be done for the partition's tasks, by time. */
+  due(partition: number): string {
+    return `${this.#in(partition)}:due`;
+  }
+
+  queuePrefix(partition: number): string {
+    return `${this.#in(partition)}:queue`;
+  }
+
+  receipt(taskId: string, requestKey: string): string {
+    return `${this.#in(this.partitionOf(taskId))}:receipt:${requestKey}`;
+  }
+
+  /** A caller's tasks, or those in one state, by the time of their latest status. */
+  taskIndex(partition: number, { owner, agent }: Account, state?: TaskState): string {
+    const index = `${this.#in(partition)}:tasks:${agent}:${ownerDigest(owner)}`;
+    return state ? `${index}:${state}` : index;
+  }
+
+  partitionOfContext({ owner, contextId }: ContextRef): number {
+    return bucketOfContext(owner, contextId) % this.partitions.length;
+  }
+
+  /** `turns` lists a context's tasks in order, `state` its executors' values, `gate` its line if it is serial. */
+  context(context: ContextRef, part: "turns" | "state" | "gate"): string {
+    const { owner, agent, contextId } = context;
+    return `${this.#in(this.partitionOfContext(context))}:context:${digest(owner.tenant, owner.subject, agent, contextId)}:${part}`;
+  }
+
+  /** The gate that keeps a tenant to its share of a queue. */
+  tenantGate({ id, agent, major, owner }: Head): string {
+    return `${this.#in(this.partitionOf(id))}:share:${agent}:${major}:${digest(owner.tenant)}`;
+  }
+
+  registry(part: "workers" | "manifests" | "agents"): string {
+    return `${this.#prefix}:{registry}:${part}`;
+  }
+
+  #in(partition: number): string {
+    return `${this.#prefix}:{${partition}}`;
+  }
+}
+
+function ownerDigest({ tenant, subject }: Owner): string {
+  return digest(tenant, subject);
+}

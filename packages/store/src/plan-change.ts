@@ -1,0 +1,90 @@
+import { type Change, isTerminal, nextTimer, type StatusEvent, WIRE_STATE } from "@longhaul/lifecycle";
+import { CommitPlan } from "./commit-plan.ts";
+import { dueEntry } from "./due.ts";
+import type { Keys } from "./keys.ts";
+
+/** Turns a change into the writes that store it. `slots` is how many runs the task's workers can hold in all. */
+export function planChange(keys: Keys, change: Change, slots: number): CommitPlan {
+  const { head } = change;
+  const { id } = head;
+  const due = keys.due(keys.partitionOf(id));
+  const plan = new CommitPlan(
+    [keys.task(id, "commits"), keys.task(id, "log"), keys.logChannel(id), due],
+    change.events,
+  );
+
+  plan.append(keys.task(id, "history"), change.history);
+  plan.append(keys.task(id, "journal"), change.journal);
+  plan.append(keys.task(id, "timeline"), change.timeline);
+  planStatus(plan, keys, change);
+  planConversation(plan, keys, change);
+  if (change.changesHead) {
+    plan.command("SET", keys.task(id, "head"), JSON.stringify(head));
+    planTimer(plan, due, change);
+    planNoticeToWorker(plan, keys, change);
+  }
+  if (change.changesHead || change.isEmpty) planGates(plan, keys, change, slots);
+  return plan;
+}
+
+/** The status is kept apart from the head, so that reporting progress conflicts with nobody. */
+function planStatus(plan: CommitPlan, keys: Keys, { head, before, events, now }: Change): void {
+  const latest = events.findLast((event): event is StatusEvent => "status" in event);
+  if (!latest) return;
+  plan.command("SET", keys.task(head.id, "status"), JSON.stringify(latest.status));
+
+  const partition = keys.partitionOf(head.id);
+  if (before) plan.command("ZREM", keys.taskIndex(partition, head, WIRE_STATE[before.state]), head.id);
+  if (head.replied && head.blocking) {
+    // The caller got a message and no task, so none is listed.
+    plan.command("ZREM", keys.taskIndex(partition, head), head.id);
+    return;
+  }
+  plan.command("ZADD", keys.taskIndex(partition, head), now, head.id);
+  plan.command("ZADD", keys.taskIndex(partition, head, latest.status.state), now, head.id);
+}
+
+function planConversation(plan: CommitPlan, keys: Keys, { head, before, conversation }: Change): void {
+  if (!before) plan.command("RPUSH", keys.context(head, "turns"), head.id);
+  for (const [key, value] of conversation) {
+    // As JSON, since a lone surrogate would not survive the way to Redis.
+    if (value === undefined) plan.command("HDEL", keys.context(head, "state"), JSON.stringify(key));
+    else plan.command("HSET", keys.context(head, "state"), JSON.stringify(key), value);
+  }
+}
+
+function planTimer(plan: CommitPlan, due: string, { head, before }: Change): void {
+  const at = nextTimer(head);
+  if (at === (before && nextTimer(before))) return;
+  if (at === undefined) plan.command("ZREM", due, dueEntry("timer", head.id));
+  else plan.command("ZADD", due, at, dueEntry("timer", head.id));
+}
+
+function planNoticeToWorker(plan: CommitPlan, keys: Keys, { head, before, cause }: Change): void {
+  const worker = before?.run.worker;
+  if (worker === undefined || cause.operation === "run") return;
+  plan.command("SPUBLISH", keys.workerChannel(keys.partitionOf(head.id), worker), head.id);
+}
+
+/**
+ * A task passes its gates before its job is added. It keeps its place in a serial context until it ends. A tenant's
+ * share is one job for each slot, and as many again waiting, spread over the partitions: enough to keep every worker
+ * busy, and few enough that another tenant's task is never far from the front.
+ */
+function planGates(plan: CommitPlan, keys: Keys, { head, before }: Change, slots: number): void {
+  const turn = head.serial && { key: keys.context(head, "gate"), capacity: 1 };
+  const share = {
+    key: keys.tenantGate(head),
+    capacity: Math.max(1, slots + Math.ceil(slots / keys.partitions.length)),
+  };
+  if (head.run.phase !== "idle") {
+    if (turn) plan.enter(turn);
+    plan.enter(share);
+    return;
+  }
+  if (turn && isTerminal(head.state)) plan.leave(turn);
+  if (before?.run.phase !== "idle") {
+    plan.leave(share);
+    plan.command("ZREM", keys.due(keys.partitionOf(head.id)), dueEntry("run", head.id));
+  }
+}

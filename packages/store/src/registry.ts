@@ -1,0 +1,178 @@
+import type { AgentManifest } from "@longhaul/agent";
+import type { Redis } from "ioredis";
+import semver from "semver";
+import type { Clock } from "./clock.ts";
+import { reach } from "./connection.ts";
+import { digest } from "./ids.ts";
+import type { Keys } from "./keys.ts";
+
+const FRESH_FOR_MS = 500;
+
+export interface WorkerPresence {
+  id: string;
+  manifests: AgentManifest[];
+  slots: number;
+  startedAt: number;
+  /** How long the worker counts as live after each announcement. */
+  leaseMs: number;
+}
+
+/** Stored for each worker. Manifests are stored once each, and named by their digests. */
+interface WorkerEntry {
+  manifests: string[];
+  slots: number;
+  startedAt: number;
+  expiresAt: number;
+}
+
+/** Stored for each agent: the manifest that stands while no worker is live. */
+interface AgentEntry {
+  manifest: string;
+  since: number;
+}
+
+interface View {
+  readAt: number;
+  /** In the order in which the agents first registered. */
+  current: Map<string, { manifest: AgentManifest; stored: AgentEntry; name: string }>;
+  /** By `agent@major`. */
+  slots: Map<string, number>;
+  live: Set<AgentManifest>;
+  expiredWorkers: string[];
+}
+
+/** Which agents exist, and which workers run them. An agent's current version is the highest with a live worker. */
+export class Registry {
+  readonly #redis: Redis;
+  readonly #keys: Keys;
+  readonly #clock: Clock;
+  readonly #manifests: Map<string, AgentManifest> = new Map();
+  #view: View | undefined;
+  #reading: Promise<View> | undefined;
+
+  constructor(redis: Redis, keys: Keys, clock: Clock) {
+    this.#redis = redis;
+    this.#keys = keys;
+    this.#clock = clock;
+  }
+
+  /** Oldest first. */
+  async list(): Promise<AgentManifest[]> {
+    const view = await this.#look(({ current }) => current.size > 0);
+    return [...view.current.values()].map(({ manifest }) => manifest);
+  }
+
+  async find(agent: string): Promise<AgentManifest | undefined> {
+    return (await this.#look(({ current }) => current.has(agent))).current.get(agent)?.manifest;
+  }
+
+  /** How many runs the live workers of this major version can hold in all. */
+  async slotsFor(agent: string, major: number): Promise<number> {
+    const version = `${agent}@${major}`;
+    return (await this.#look(({ slots }) => slots.has(version))).slots.get(version) ?? 0;
+  }
+
+  /** Whether a live worker of this major version has the skill. */
+  async hasWorkerFor(agent: string, major: number, skill: string): Promise<boolean> {
+    const hasIt = ({ live }: View): boolean =>
+      [...live].some(
+        ({ name, version, skills }) =>
+          name === agent && semver.major(version) === major && skills.some(({ id }) => id === skill),
+      );
+    return hasIt(await this.#look(hasIt));
+  }
+
+  /** Registers a worker, or renews its registration. Call it several times within the lease. */
+  async announce({ id, manifests, slots, startedAt, leaseMs }: WorkerPresence): Promise<void> {
+    const redis = this.#redis;
+    const texts = manifests.map((manifest) => ({ agent: manifest.name, text: JSON.stringify(manifest) }));
+    if (!(await reach(redis.hexists(this.#keys.registry("workers"), id)))) {
+      for (const [index, { agent, text }] of texts.entries()) {
+        const first: AgentEntry = { manifest: digest(text), since: startedAt + index };
+        await reach(redis.hset(this.#keys.registry("manifests"), first.manifest, text));
+        await reach(redis.hsetnx(this.#keys.registry("agents"), agent, JSON.stringify(first)));
+      }
+    }
+    const names = texts.map(({ text }) => digest(text));
+    const entry: WorkerEntry = { manifests: names, slots, startedAt, expiresAt: this.#clock.now() + leaseMs };
+    await reach(redis.hset(this.#keys.registry("workers"), id, JSON.stringify(entry)));
+    await this.#tidy(await this.#read());
+  }
+
+  async withdraw(workerId: string): Promise<void> {
+    await reach(this.#redis.hdel(this.#keys.registry("workers"), workerId));
+    await this.#read();
+  }
+
+  /** Forgets dead workers, and notes which manifests should stand if the live ones go too. */
+  async #tidy({ current, expiredWorkers }: View): Promise<void> {
+    if (expiredWorkers.length > 0) await reach(this.#redis.hdel(this.#keys.registry("workers"), ...expiredWorkers));
+    for (const [agent, { stored, name }] of current) {
+      if (stored.manifest === name) continue;
+      await reach(
+        this.#redis.hset(this.#keys.registry("agents"), agent, JSON.stringify({ ...stored, manifest: name })),
+      );
+    }
+  }
+
+  /** The last view, if it is fresh and has what is wanted. A worker that has just started is so found at once. */
+  #look(hasWanted: (view: View) => boolean): View | Promise<View> {
+    const view = this.#view;
+    if (view && performance.now() - view.readAt < FRESH_FOR_MS && hasWanted(view)) return view;
+    this.#reading ??= this.#read().finally(() => {
+      this.#reading = undefined;
+    });
+    return this.#reading;
+  }
+
+  async #read(): Promise<View> {
+    const now = this.#clock.now();
+    const [workers, agents] = await Promise.all([
+      this.#entries<WorkerEntry>("workers"),
+      this.#entries<AgentEntry>("agents"),
+    ]);
+    const live = workers.map(([, worker]) => worker).filter(({ expiresAt }) => expiresAt > now);
+    await this.#load([...live.flatMap(({ manifests }) => manifests), ...agents.map(([, { manifest }]) => manifest)]);
+
+    const slots = new Map<string, number>();
+    const running = new Set<AgentManifest>();
+    const highest = new Map<string, { name: string; version: string }>();
+    // Oldest first, so that of two builds with one version the later stands.
+    for (const worker of live.sort((a, b) => a.startedAt - b.startedAt)) {
+      for (const name of worker.manifests) {
+        const manifest = this.#manifests.get(name);
+        if (!manifest) continue;
+        running.add(manifest);
+        const { name: agent, version } = manifest;
+        const major = `${agent}@${semver.major(version)}`;
+        slots.set(major, (slots.get(major) ?? 0) + worker.slots);
+        if (semver.gte(version, highest.get(agent)?.version ?? version)) highest.set(agent, { name, version });
+      }
+    }
+
+    const current: View["current"] = new Map();
+    for (const [agent, stored] of agents.sort(([, a], [, b]) => a.since - b.since)) {
+      const name = highest.get(agent)?.name ?? stored.manifest;
+      const manifest = this.#manifests.get(name);
+      if (manifest) current.set(agent, { manifest, stored, name });
+    }
+    const expiredWorkers = workers.filter(([, { expiresAt }]) => expiresAt <= now).map(([id]) => id);
+    this.#view = { readAt: performance.now(), current, slots, live: running, expiredWorkers };
+    return this.#view;
+  }
+
+  async #entries<Entry>(part: "workers" | "agents"): Promise<[string, Entry][]> {
+    const fields = await reach(this.#redis.hgetall(this.#keys.registry(part)));
+    return Object.entries(fields).map(([name, entry]) => [name, JSON.parse(entry)]);
+  }
+
+  async #load(names: string[]): Promise<void> {
+    const missing = [...new Set(names)].filter((name) => !this.#manifests.has(name));
+    if (missing.length === 0) return;
+    const texts = await reach(this.#redis.hmget(this.#keys.registry("manifests"), ...missing));
+    for (const [index, name] of missing.entries()) {
+      const text = texts[index];
+      if (text) this.#manifests.set(name, JSON.parse(text));
+    }
+  }
+}

@@ -1,0 +1,32 @@
+/// <reference path="./lua.d.ts" />
+import type { Result } from "ioredis";
+import commit from "./commit.lua";
+import listTasks from "./list-tasks.lua";
+import readPage from "./read-page.lua";
+import readTask from "./read-task.lua";
+import settleDue from "./settle-due.lua";
+import takeDue from "./take-due.lua";
+
+export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
+  commitChange: { lua: commit },
+  readTask: { lua: readTask, numberOfKeys: 6 },
+  readPage: { lua: readPage, numberOfKeys: 1 },
+  listTasks: { lua: listTasks },
+  takeDue: { lua: takeDue, numberOfKeys: 1 },
+  settleDue: { lua: settleDue, numberOfKeys: 1 },
+};
+
+type CommitReply = ["applied", admitted: 0 | 1, promoted: number] | ["conflict"] | ["repeat", receipt: string];
+type TaskReply = [head: string, revision: string, status: string, events: number, messages: number, entries: number];
+type ListReply = [total: number, idsAndTimes: (string | number)[]];
+
+declare module "ioredis" {
+  interface RedisCommander<Context> {
+    commitChange(keyCount: number, keys: string[], args: string[]): Result<CommitReply, Context>;
+    readTask(keys: string[]): Result<TaskReply | null, Context>;
+    readPage(key: string, from: number, before: number, bytes: number): Result<[number, ...string[]], Context>;
+    listTasks(keyCount: number, keys: string[], args: (string | number)[]): Result<ListReply, Context>;
+    takeDue(key: string, offset: number, lease: number, most: number): Result<[number, ...string[]], Context>;
+    settleDue(key: string, entry: string, leaseEnd: number, next: number | ""): Result<null, Context>;
+  }
+}

@@ -1,0 +1,151 @@
+import { type Cause, Change } from "@longhaul/lifecycle";
+import type { Logger } from "@longhaul/platform";
+import type { Redis } from "ioredis";
+import { Clock } from "./clock.ts";
+import { type CommitOptions, type CommitResult, Committer } from "./committer.ts";
+import { connect, patientConnection, promptConnection } from "./connection.ts";
+import { Conversations } from "./conversations.ts";
+import { Due } from "./due.ts";
+import { Feed } from "./feed.ts";
+import { type EventBatch, followLog } from "./follow.ts";
+import { openFormat } from "./format.ts";
+import { Keys } from "./keys.ts";
+import { Queues } from "./queues.ts";
+import { findReceipt, type Receipt } from "./receipts.ts";
+import { Registry } from "./registry.ts";
+import { TaskIndex } from "./task-index.ts";
+import { TaskReader, type TaskVersion } from "./task-reader.ts";
+
+const CLOCK_SYNC_MS = 10_000;
+
+export interface StoreOptions {
+  url: string;
+  prefix: string;
+  /** Only for a prefix that is new. Otherwise it must match what is stored, or be left out. */
+  partitions?: number;
+  log: Logger;
+}
+
+interface Connections {
+  commands: Redis;
+  notifications: Redis;
+  queues: Redis;
+}
+
+/** Waits until Redis can be reached. Throws if it refuses us, or holds data that this build cannot use. */
+export async function openStore({ url, prefix, partitions, log }: StoreOptions): Promise<Store> {
+  const connections = {
+    commands: promptConnection(url),
+    notifications: promptConnection(url),
+    queues: patientConnection(url),
+  };
+  const { commands, notifications, queues } = connections;
+  try {
+    // One connection speaks for all three.
+    const quiet = log.child({}, { level: "silent" });
+    await Promise.all([connect(commands, log), connect(notifications, quiet), connect(queues, quiet)]);
+    const clock = new Clock(commands);
+    await clock.synchronize();
+    return new Store(connections, new Keys(prefix, await openFormat(commands, prefix, partitions)), clock, log);
+  } catch (error) {
+    for (const connection of Object.values(connections)) connection.disconnect();
+    throw error;
+  }
+}
+
+/** All of Redis. While Redis is away, its methods throw an `A2AError` with the reason UNAVAILABLE within seconds. */
+export class Store {
+  readonly clock: Clock;
+  readonly tasks: TaskReader;
+  readonly index: TaskIndex;
+  readonly conversations: Conversations;
+  readonly registry: Registry;
+  readonly queues: Queues;
+  readonly due: Due;
+  readonly #connections: Connections;
+  readonly #keys: Keys;
+  readonly #feed: Feed;
+  readonly #committer: Committer;
+  readonly #clockSync: NodeJS.Timeout;
+
+  constructor(connections: Connections, keys: Keys, clock: Clock, log: Logger) {
+    const redis = connections.commands;
+    this.#connections = connections;
+    this.#keys = keys;
+    this.#feed = new Feed(connections.notifications);
+    this.clock = clock;
+    this.tasks = new TaskReader(redis, keys);
+    this.index = new TaskIndex(redis, keys);
+    this.conversations = new Conversations(redis, keys);
+    this.registry = new Registry(redis, keys, clock);
+    this.queues = new Queues(connections.queues, keys, log);
+    this.due = new Due(redis, keys, clock);
+    this.#committer = new Committer({ redis, keys, registry: this.registry, queues: this.queues, due: this.due });
+    // Between two readings, and through an outage, the process's monotonic clock carries the time on.
+    this.#clockSync = setInterval(() => clock.synchronize().catch(() => {}), CLOCK_SYNC_MS).unref();
+  }
+
+  get partitions(): number[] {
+    return this.#keys.partitions;
+  }
+
+  /** See {@link Committer.commit}. */
+  commit(change: Change, expected: string | undefined, options?: CommitOptions): Promise<CommitResult> {
+    return this.#committer.commit(change, expected, options);
+  }
+
+  /**
+   * Decides and commits. If the task has changed in between, it reads it and decides again. A decision refuses by
+   * throwing. One that changes nothing writes nothing.
+   */
+  async update(
+    known: TaskVersion,
+    cause: Cause,
+    decide: (change: Change) => void,
+    options?: CommitOptions,
+  ): Promise<Exclude<CommitResult, { outcome: "conflict" }>> {
+    for (let version: TaskVersion | undefined = known; version; version = await this.tasks.read(known.head.id)) {
+      const change = Change.to(version.head, cause, this.clock.now());
+      decide(change);
+      if (change.isEmpty) return { outcome: "applied", version };
+      const result = await this.commit(change, version.revision, options);
+      if (result.outcome !== "conflict") return result;
+    }
+    throw new Error(`Task ${known.head.id} is no longer in Redis.`);
+  }
+
+  /** The receipt of an earlier request to this task, if it left one. */
+  receipt(taskId: string, requestKey: string): Promise<Receipt | undefined> {
+    return findReceipt(this.#connections.commands, this.#keys, taskId, requestKey);
+  }
+
+  /** See {@link followLog}. */
+  follow(taskId: string, cursor: number, signal: AbortSignal): AsyncGenerator<EventBatch> {
+    return followLog({ redis: this.#connections.commands, keys: this.#keys, feed: this.#feed }, taskId, cursor, signal);
+  }
+
+  /**
+   * Calls `listener` with the id of each task that someone else changes while this worker runs it, and with undefined
+   * when any of them may have changed. Returns the function that stops it.
+   */
+  watchWorker(workerId: string, listener: (taskId: string | undefined) => void): () => void {
+    const stops = this.partitions.map((partition) =>
+      this.#feed.listen(this.#keys.workerChannel(partition, workerId), listener),
+    );
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }
+
+  async ping(): Promise<boolean> {
+    return (await this.#connections.commands.ping().catch(() => undefined)) === "PONG";
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#clockSync);
+    await this.queues.flush();
+    this.#feed.close();
+    this.#connections.commands.disconnect();
+    this.#connections.queues.disconnect();
+  }
+}

@@ -1,0 +1,80 @@
+import { type Head, type JournalEntry, type LogEvent, type TimelineEntry, viewTask } from "@longhaul/lifecycle";
+import type { Message, Task, TaskStatus } from "@longhaul/protocol";
+import type { Redis } from "ioredis";
+import { reach } from "./connection.ts";
+import { isTaskId } from "./ids.ts";
+import type { Keys, TaskKey } from "./keys.ts";
+import { readRange } from "./lists.ts";
+
+/** A head, and the token by which a commit says that it was decided on this head. */
+export interface TaskVersion {
+  head: Head;
+  revision: string;
+}
+
+/** A task as it stood at one moment. The lists only grow, so their lengths pin down their contents too. */
+export interface TaskRecord extends TaskVersion {
+  status: TaskStatus;
+  lastEventId: number;
+  historyLength: number;
+  journalLength: number;
+}
+
+export interface SnapshotOptions {
+  /** How many of the latest messages to include. Default: all. */
+  historyLength?: number;
+  /** Default true. */
+  artifacts?: boolean;
+}
+
+const RECORD_KEYS: TaskKey[] = ["head", "commits", "status", "log", "history", "journal"];
+
+export class TaskReader {
+  readonly #redis: Redis;
+  readonly #keys: Keys;
+
+  constructor(redis: Redis, keys: Keys) {
+    this.#redis = redis;
+    this.#keys = keys;
+  }
+
+  /** `taskId` may be any text. */
+  async read(taskId: string): Promise<TaskRecord | undefined> {
+    if (!isTaskId(taskId)) return undefined;
+    const reply = await reach(this.#redis.readTask(RECORD_KEYS.map((part) => this.#keys.task(taskId, part))));
+    if (!reply) return undefined;
+    const [head, revision, status, lastEventId, historyLength, journalLength] = reply;
+    return { head: JSON.parse(head), revision, status: JSON.parse(status), lastEventId, historyLength, journalLength };
+  }
+
+  /** The task as its caller sees it, as of the record. */
+  async snapshot(
+    record: TaskRecord,
+    { historyLength = Infinity, artifacts = true }: SnapshotOptions = {},
+  ): Promise<Task> {
+    const { id } = record.head;
+    const [history, events] = await Promise.all([
+      this.history(id, Math.max(0, record.historyLength - historyLength), record.historyLength),
+      artifacts ? this.events(id, 0, record.lastEventId) : [],
+    ]);
+    return viewTask({ ...record, history, events });
+  }
+
+  // Each of these takes the index of the first entry, and the index to stop before. The default is the whole list.
+
+  events(taskId: string, from?: number, before?: number): Promise<LogEvent[]> {
+    return readRange(this.#redis, this.#keys.task(taskId, "log"), from, before);
+  }
+
+  history(taskId: string, from?: number, before?: number): Promise<Message[]> {
+    return readRange(this.#redis, this.#keys.task(taskId, "history"), from, before);
+  }
+
+  journal(taskId: string, from?: number, before?: number): Promise<JournalEntry[]> {
+    return readRange(this.#redis, this.#keys.task(taskId, "journal"), from, before);
+  }
+
+  timeline(taskId: string, from?: number, before?: number): Promise<TimelineEntry[]> {
+    return readRange(this.#redis, this.#keys.task(taskId, "timeline"), from, before);
+  }
+}

@@ -1,0 +1,72 @@
+import type { Actor } from "@longhaul/lifecycle";
+import type { Logger } from "@longhaul/platform";
+import { type DueItem, type DueKind, isOutage, type Store, type TaskRecord } from "@longhaul/store";
+import { reconcile } from "./reconciler.ts";
+import { fireDueTimers } from "./timers.ts";
+
+/** How late a timer can be noticed. */
+const LOOK_EVERY_MS = 100;
+/** With many partitions, the looks are spaced out to this many a second in all. */
+const MOST_LOOKS_A_SECOND = 500;
+const BATCH = 200;
+
+export interface ChoreContext {
+  store: Store;
+  actor: Actor;
+  log: Logger;
+}
+
+/** Does what came due for a task, and gives the time at which it is next due, if ever. It may be repeated. */
+export type Chore = (context: ChoreContext, task: TaskRecord, now: number) => Promise<number | undefined>;
+
+const CHORES: Record<DueKind, Chore> = { run: reconcile, timer: fireDueTimers };
+
+/** Works off what has come due. One timer serves every task, and workers share the work by taking it in turns. */
+export class Chores {
+  readonly #context: ChoreContext;
+  /** The partitions that are being worked off, and whether each needs another look afterwards. */
+  readonly #busy: Map<number, boolean> = new Map();
+  readonly #timer: NodeJS.Timeout;
+  readonly #stopListening: () => void;
+  #stopped = false;
+
+  constructor(context: ChoreContext) {
+    const { partitions, due } = context.store;
+    this.#context = context;
+    this.#stopListening = due.onNudge((partition) => this.#look(partition));
+    const interval = Math.max(LOOK_EVERY_MS, (partitions.length / MOST_LOOKS_A_SECOND) * 1000);
+    this.#timer = setInterval(() => {
+      for (const partition of partitions) this.#look(partition);
+    }, interval);
+  }
+
+  /** What is cut off comes due again when its lease ends. */
+  stop(): void {
+    this.#stopped = true;
+    clearInterval(this.#timer);
+    this.#stopListening();
+  }
+
+  async #look(partition: number): Promise<void> {
+    const wasBusy = this.#busy.has(partition);
+    this.#busy.set(partition, true);
+    if (wasBusy) return;
+    while (this.#busy.get(partition) && !this.#stopped) {
+      this.#busy.set(partition, false);
+      const items = await this.#context.store.due.take(partition, BATCH).catch((error) => this.#report(error));
+      await Promise.all((items ?? []).map((item) => this.#do(item).catch((error) => this.#report(error, item))));
+      if (items?.length === BATCH) this.#busy.set(partition, true);
+    }
+    this.#busy.delete(partition);
+  }
+
+  async #do(item: DueItem): Promise<void> {
+    const { store } = this.#context;
+    const task = await store.tasks.read(item.taskId);
+    await store.due.settle(item, task && (await CHORES[item.kind](this.#context, task, item.takenAt)));
+  }
+
+  #report(error: unknown, item?: DueItem): undefined {
+    if (!isOutage(error) && !this.#stopped) this.#context.log.error({ err: error, ...item }, "a chore failed");
+  }
+}

@@ -1,0 +1,63 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Agent } from "@longhaul/agent";
+import type { Logger } from "@longhaul/platform";
+import type { HeldJob, QueueConsumer } from "@longhaul/store";
+import type { Runner } from "./runner.ts";
+import type { Slot, Slots } from "./slots.ts";
+
+const PAUSE_AFTER_ERROR_MS = 500;
+
+export interface IntakeOptions {
+  slots: Slots;
+  runner: Runner;
+  log: Logger;
+  stopping: AbortSignal;
+}
+
+/** Takes jobs from the worker's queues whenever it has a free slot. */
+export class Intake {
+  readonly #options: IntakeOptions;
+  readonly #inHand: Set<Promise<void>> = new Set();
+
+  constructor(options: IntakeOptions) {
+    this.#options = options;
+  }
+
+  /** Goes on until the worker stops. */
+  async consume(agent: Agent, queue: QueueConsumer): Promise<void> {
+    const { slots, log, stopping } = this.#options;
+    for (await slots.whenRoom(); !stopping.aborted; await slots.whenRoom()) {
+      try {
+        const job = await queue.next();
+        if (!job) continue;
+        // While this queue was waiting for a job, another may have filled the last slot.
+        const slot = stopping.aborted ? undefined : slots.take();
+        this.#track(slot ? this.#work(agent, job, slot) : job.putBack());
+      } catch (error) {
+        if (!stopping.aborted) log.warn({ err: error, agent: agent.manifest.name }, "taking a job failed");
+        await delay(PAUSE_AFTER_ERROR_MS, undefined, { ref: false });
+      }
+    }
+  }
+
+  /** Resolves once no job is in hand. */
+  async idle(): Promise<void> {
+    while (this.#inHand.size > 0) await Promise.all(this.#inHand);
+  }
+
+  async #work(agent: Agent, job: HeldJob, slot: Slot): Promise<void> {
+    const { runner, log } = this.#options;
+    const done = await runner.handle(agent, job, slot).catch((error) => {
+      // The task is still due, so the reconciler adds a new job.
+      log.error({ err: error, taskId: job.taskId }, "a run broke off");
+      return true;
+    });
+    slot.release();
+    await (done ? job.finish() : job.putBack());
+  }
+
+  #track(work: Promise<void>): void {
+    this.#inHand.add(work);
+    work.finally(() => this.#inHand.delete(work));
+  }
+}

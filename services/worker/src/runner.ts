@@ -1,0 +1,107 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Agent } from "@longhaul/agent";
+import { Run } from "@longhaul/engine";
+import { type ClaimResult, claimTask, type Head, isOwnedBy } from "@longhaul/lifecycle";
+import type { Logger } from "@longhaul/platform";
+import { type HeldJob, outlastOutage, type Store, type TaskVersion } from "@longhaul/store";
+import type { Slot, Slots } from "./slots.ts";
+
+/** How long a job for a newer build is held before it goes back, so that it does not spin between us and the queue. */
+const PASS_ON_DELAY_MS = 200;
+
+export interface RunnerOptions {
+  store: Store;
+  workerId: string;
+  slots: Slots;
+  log: Logger;
+  debug: boolean;
+  /** Aborts when the worker stops claiming. */
+  stopping: AbortSignal;
+}
+
+/** Turns jobs into runs, and keeps the runs that are live. */
+export class Runner {
+  readonly #options: RunnerOptions;
+  readonly #live: Map<string, { run: Run; epoch: number; done: Promise<void> }> = new Map();
+
+  constructor(options: RunnerOptions) {
+    this.#options = options;
+  }
+
+  get runs(): Run[] {
+    return [...this.#live.values()].map(({ run }) => run);
+  }
+
+  /** Tells one run, or all, to look at its task again. */
+  notify(taskId: string | undefined): void {
+    if (taskId === undefined) for (const run of this.runs) run.notify();
+    else this.#live.get(taskId)?.run.notify();
+  }
+
+  /** Does what a job calls for, if anything. Resolves to false if the job is for another worker to do. */
+  async handle(agent: Agent, job: HeldJob, slot: Slot): Promise<boolean> {
+    const { store, stopping } = this.#options;
+    for (let alone = false; !stopping.aborted; alone = true) {
+      const record = await outlastOutage(() => store.tasks.read(job.taskId), stopping);
+      if (!record) return true;
+      // The job's lock lapsed, as it does in a long outage, but our own run is still the owner.
+      const live = this.#live.get(job.taskId);
+      if (live && isOwnedBy(record.head, live.epoch) && record.head.run.wake === job.wake) {
+        await live.done;
+        return true;
+      }
+      if (await this.#needsNewerBuild(agent, record.head)) return delay(PASS_ON_DELAY_MS, false);
+
+      const { result, version } = await this.#claim(record, job.wake, alone);
+      if (result === "claimed") await this.#run(agent, version, slot);
+      if (result !== "must-run-alone") return true;
+      const isAlone = slot.becomeAlone();
+      for (const run of this.runs) run.yield();
+      await isAlone;
+    }
+    return false;
+  }
+
+  /** In a rolling deploy, a task for a skill that was just added can reach a worker that lacks it. */
+  async #needsNewerBuild({ manifest, skills }: Agent, head: Head): Promise<boolean> {
+    if (skills.has(head.skill) || head.run.phase === "idle") return false;
+    return this.#options.store.registry.hasWorkerFor(manifest.name, head.major, head.skill);
+  }
+
+  async #claim(
+    known: TaskVersion,
+    wake: number,
+    alone: boolean,
+  ): Promise<{ result: ClaimResult; version: TaskVersion }> {
+    const { store, workerId, stopping } = this.#options;
+    let result: ClaimResult = "stale";
+    const committed = await store.update(
+      known,
+      { actor: { type: "worker", id: workerId }, operation: "claim" },
+      (change) => {
+        result = claimTask(change, { wake, worker: workerId, alone });
+      },
+      { persistUntil: stopping },
+    );
+    return { result, version: committed.outcome === "applied" ? committed.version : known };
+  }
+
+  async #run(agent: Agent, claimed: TaskVersion, slot: Slot): Promise<void> {
+    const { id, run: state } = claimed.head;
+    const { slots, stopping } = this.#options;
+    const onCommit = (head: Head): void => {
+      if (head.run.crashes === 0) slot.rejoin();
+    };
+    const run = new Run({ ...this.#options, agent, claimed, onCommit });
+    if (stopping.aborted || (slots.wantedAlone && !slot.isAlone())) run.yield();
+
+    this.#live.get(id)?.run.notify();
+    const entry = { run, epoch: state.epoch, done: run.run() };
+    this.#live.set(id, entry);
+    try {
+      await entry.done;
+    } finally {
+      if (this.#live.get(id) === entry) this.#live.delete(id);
+    }
+  }
+}

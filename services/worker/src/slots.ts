@@ -1,0 +1,77 @@
+/**
+ * How many runs a worker holds, over all of its queues. One holder at a time can ask to be alone: then nothing new
+ * starts until it lets go.
+ */
+export class Slots {
+  readonly #size: number;
+  #taken = 0;
+  /** Holders that are alone, or in line to be. They have given up their ordinary slot. */
+  #loners = 0;
+  #someoneIsAlone = false;
+  #waiters: (() => void)[] = [];
+
+  constructor(size: number) {
+    this.#size = size;
+  }
+
+  get hasRoom(): boolean {
+    return this.#loners === 0 && this.#taken < this.#size;
+  }
+
+  get wantedAlone(): boolean {
+    return this.#loners > 0;
+  }
+
+  async whenRoom(): Promise<void> {
+    while (!this.hasRoom) await this.#nextChange();
+  }
+
+  /** Undefined if there is no room. */
+  take(): Slot | undefined {
+    if (!this.hasRoom) return undefined;
+    this.#taken++;
+    let alone = false;
+    const rejoin = (): void => {
+      if (!alone) return;
+      alone = false;
+      this.#someoneIsAlone = false;
+      this.#loners--;
+      this.#taken++;
+      this.#changed();
+    };
+    return {
+      becomeAlone: async () => {
+        this.#loners++;
+        this.#taken--;
+        this.#changed();
+        while (this.#taken > 0 || this.#someoneIsAlone) await this.#nextChange();
+        this.#someoneIsAlone = true;
+        alone = true;
+      },
+      isAlone: () => alone,
+      rejoin,
+      release: () => {
+        rejoin();
+        this.#taken--;
+        this.#changed();
+      },
+    };
+  }
+
+  #nextChange(): Promise<void> {
+    return new Promise((resolve) => this.#waiters.push(resolve));
+  }
+
+  #changed(): void {
+    for (const wake of this.#waiters.splice(0)) wake();
+  }
+}
+
+export interface Slot {
+  /** Resolves once every other slot is free. */
+  becomeAlone(): Promise<void>;
+  isAlone(): boolean;
+  /** Makes it an ordinary slot again. */
+  rejoin(): void;
+  release(): void;
+}

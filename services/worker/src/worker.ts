@@ -1,0 +1,93 @@
+import { randomBytes } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+import type { Agent } from "@longhaul/agent";
+import type { Logger } from "@longhaul/platform";
+import type { Store } from "@longhaul/store";
+import semver from "semver";
+import { Chores } from "./chores.ts";
+import { Intake } from "./intake.ts";
+import { Runner } from "./runner.ts";
+import { Slots } from "./slots.ts";
+
+const ANNOUNCE_EVERY_MS = 1000;
+/** After the grace period: the time that the last commits get, if Redis is there to take them. */
+const HAND_OVER_MS = 2000;
+
+export interface WorkerOptions {
+  store: Store;
+  agents: Agent[];
+  /** How many tasks may run at once, over all agents. Waiting tasks do not count. */
+  concurrency: number;
+  log: Logger;
+  /** Show stack traces to callers. */
+  debug: boolean;
+}
+
+export interface Worker {
+  /** Stops claiming, gives running steps `graceMs` to finish, and hands every task over. */
+  stop(graceMs: number): Promise<void>;
+}
+
+/** Resolves once the agents are registered. */
+export async function startWorker({ store, agents, concurrency, debug, ...options }: WorkerOptions): Promise<Worker> {
+  refuseTwins(agents);
+  const workerId = randomBytes(6).toString("hex");
+  const log = options.log.child({ workerId });
+  // The agents share one event loop, so the one that blocks it longest sets the lease of all.
+  const leaseMs = Math.max(...agents.map((agent) => agent.leaseMs));
+  const manifests = agents.map(({ manifest }) => manifest);
+  const presence = { id: workerId, manifests, slots: concurrency, startedAt: store.clock.now(), leaseMs };
+  await store.registry.announce(presence);
+
+  const stopper = new AbortController();
+  const stopping = stopper.signal;
+  setMaxListeners(0, stopping);
+  const slots = new Slots(concurrency);
+  const runner = new Runner({ store, workerId, slots, log, debug, stopping });
+  const intake = new Intake({ slots, runner, log, stopping });
+  const stopWatching = store.watchWorker(workerId, (taskId) => runner.notify(taskId));
+  const chores = new Chores({ store, log, actor: { type: "worker", id: workerId } });
+  const queues = agents.flatMap((agent) =>
+    store.queues
+      .consume(agent.manifest.name, semver.major(agent.manifest.version), leaseMs)
+      .map((queue) => ({ agent, queue })),
+  );
+  for (const { agent, queue } of queues) intake.consume(agent, queue);
+
+  const announcing = (async () => {
+    while (await delay(ANNOUNCE_EVERY_MS, true, { signal: stopping }).catch(() => false)) {
+      await store.registry
+        .announce(presence)
+        .catch((error) => log.debug({ err: error }, "announcing the worker failed"));
+    }
+    await store.registry.withdraw(workerId).catch(() => {}); // Then its registration lapses.
+  })();
+
+  const idleWithin = (milliseconds: number): Promise<unknown> =>
+    Promise.race([Promise.all([announcing, intake.idle()]), delay(milliseconds, undefined, { ref: false })]);
+
+  return {
+    async stop(graceMs: number): Promise<void> {
+      stopper.abort();
+      for (const run of runner.runs) run.yield();
+      await idleWithin(graceMs);
+      for (const run of runner.runs) run.handOver();
+      await idleWithin(HAND_OVER_MS);
+      for (const run of runner.runs) run.abandon();
+      chores.stop();
+      stopWatching();
+      await Promise.all(queues.map(({ queue }) => queue.close()));
+    },
+  };
+}
+
+function refuseTwins(agents: Agent[]): void {
+  if (agents.length === 0) throw new Error("A worker needs at least one agent.");
+  const seen = new Set<string>();
+  for (const { manifest } of agents) {
+    const version = `${JSON.stringify(manifest.name)} with major version ${semver.major(manifest.version)}`;
+    if (seen.has(version)) throw new Error(`Two agents are named ${version}. Rename one, or load only one.`);
+    seen.add(version);
+  }
+}
