@@ -22,7 +22,7 @@ export interface TestProcess {
   /** Standard output and standard error so far. */
   output(): string;
   /** Resolves once the output matches. Rejects, with the output, if the process ends first or 40 s pass. */
-  waitFor(pattern: RegExp): Promise<RegExpMatchArray>;
+  waitFor(pattern: RegExp, options?: { timeout?: number }): Promise<RegExpMatchArray>;
   /** Signals the process alone. */
   signal(signal: NodeJS.Signals): void;
   /** Signals its whole process group, as Ctrl-C at a terminal does. */
@@ -73,11 +73,11 @@ export function spawnProcess(program: string, { redis, args = [], env, cwd }: Pr
     child.kill(signal);
     return exited;
   }
-  function waitFor(pattern: RegExp) {
+  function waitFor(pattern: RegExp, { timeout = 40_000 } = {}) {
     return new Promise<RegExpMatchArray>((resolve, reject) => {
       const fail = (why: string) =>
         reject(new Error(`${args.join(" ")} ${why} without printing ${pattern}:\n${output}`));
-      const timer = setTimeout(fail, 40_000, "ran for 40 s").unref();
+      const timer = setTimeout(fail, timeout, `ran for ${timeout} ms`).unref();
       const check = () => {
         const match = output.match(pattern);
         if (!match) return;

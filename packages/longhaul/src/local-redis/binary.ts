@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline/promises";
+import { createInterface } from "node:readline";
+import { shellWord } from "../shell.ts";
 
 const OLDEST_MAJOR = 7;
 
@@ -42,8 +43,7 @@ function installCommands(): Command[] | undefined {
 }
 
 function forShell(commands: Command[]): string {
-  const quote = (word: string): string => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  return commands.map((command) => command.map(quote).join(" ")).join(" && ");
+  return commands.map((command) => command.map(shellWord).join(" ")).join(" && ");
 }
 
 async function userAgrees(question: string): Promise<boolean> {

@@ -1,0 +1,20 @@
+#!/usr/bin/env node
+import { hideCredentials } from "@longhaul/platform";
+import { Command } from "commander";
+import { addDev } from "./commands/dev.ts";
+import { addInit } from "./commands/init.ts";
+import { addServices } from "./commands/services.ts";
+import { ownPackage } from "./own-package.ts";
+
+const program = new Command("longhaul")
+  .description("Runs A2A agents as durable tasks.")
+  .version(ownPackage.version)
+  .configureOutput({ outputError: (message, write) => write(hideCredentials(message)) });
+
+addDev(program);
+addServices(program);
+addInit(program);
+
+await program.parseAsync().catch((error: unknown) => {
+  program.error(`error: ${error instanceof Error ? error.message : error}`);
+});

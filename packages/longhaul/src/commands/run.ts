@@ -1,0 +1,21 @@
+import { type Logger, type Settings, stopOnSignal } from "@longhaul/platform";
+import type { Longhaul } from "../longhaul.ts";
+
+/** Opens Longhaul and starts services on it. They run until a signal; if one fails to start, all is closed again. */
+export async function runUntilSignal(
+  settings: Settings,
+  log: Logger,
+  start: (longhaul: Longhaul) => Promise<unknown>,
+): Promise<void> {
+  let longhaul: Longhaul | undefined;
+  stopOnSignal(async () => longhaul?.close(), log);
+  // Imported late, so that help and a wrong setting answer without loading the services.
+  const { openLonghaul } = await import("../longhaul.ts");
+  longhaul = await openLonghaul(settings, log);
+  try {
+    await start(longhaul);
+  } catch (error) {
+    await longhaul.close();
+    throw error;
+  }
+}

@@ -1,0 +1,117 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import type { Agent } from "@longhaul/agent";
+import { createFanout } from "@longhaul/fanout";
+import { createGateway } from "@longhaul/gateway";
+import { listen } from "@longhaul/http";
+import { Operations } from "@longhaul/operations";
+import type { Logger, Settings } from "@longhaul/platform";
+import { openStore } from "@longhaul/store";
+import { startWorker } from "@longhaul/worker";
+import { leaseRedis } from "./local-redis/index.ts";
+
+/** Where to listen, in place of the `host` and `port` settings. */
+export interface Address {
+  host?: string;
+  port?: number;
+}
+
+export interface RunningWorker {
+  /** Stops claiming tasks, gives running steps the `shutdownGrace` to finish, and hands the tasks over. */
+  stop(): Promise<void>;
+}
+
+/** A connection to Longhaul's Redis, on which any of the services can run. */
+export interface Longhaul {
+  /** The gateway as a fetch handler, as in Hono's `app.mount("/ai", longhaul.fetch)`. */
+  readonly fetch: (request: Request, env?: object) => Promise<Response>;
+  /** The gateway as a Node request listener, as in `createServer(longhaul.requestListener)`. */
+  readonly requestListener: (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+  /** Serves the gateway, streams included, on a port of its own. */
+  startGateway(address?: Address): Promise<{ url: string }>;
+  /** Serves streams alone, at the gateway's paths. */
+  startFanout(address?: Address): Promise<{ url: string }>;
+  /** Runs the agents' tasks in this process. Resolves once the agents are registered. */
+  startWorker(agents: Agent[]): Promise<RunningWorker>;
+  /** Ends streams so that they can resume elsewhere, stops every service, and lets go of Redis. */
+  close(): Promise<void>;
+}
+
+function once(action: () => Promise<void>): () => Promise<void> {
+  let result: Promise<void> | undefined;
+  return () => {
+    result ??= action();
+    return result;
+  };
+}
+
+/** The one place where the services are put together, for the commands and for `longhaul/server` alike. */
+export async function openLonghaul(settings: Settings, log: Logger): Promise<Longhaul> {
+  const { prefix, partitions, defaultAgent, publicUrl, concurrency, debug } = settings;
+  const redis = await leaseRedis(settings, log);
+  const store = await openStore({ url: redis.url, prefix, partitions, log }).catch(async (error: unknown) => {
+    await redis.release();
+    throw error;
+  });
+  const operations = new Operations({ store, log, defaultAgent });
+  const fanout = createFanout({ operations, log, heartbeatMs: settings.heartbeat });
+  const gateway = createGateway({ operations, streams: fanout.streams, log, publicUrl });
+
+  const stops = new Set<() => Promise<void>>();
+  let closing = false;
+
+  /** Starts a service, and sees to it that `close` stops it, even if it is still starting then. */
+  async function run<Service>(
+    start: () => Promise<Service>,
+    end: (service: Service) => Promise<void>,
+  ): Promise<{ service: Service; stop: () => Promise<void> }> {
+    if (closing) throw new Error("This Longhaul is closed.");
+    const starting = start();
+    const stop = once(() => starting.then(end, () => {}).finally(() => stops.delete(stop)));
+    stops.add(stop);
+    return { service: await starting, stop };
+  }
+
+  async function serve(
+    name: string,
+    app: Parameters<typeof listen>[0],
+    address: Address = {},
+  ): Promise<{ url: string }> {
+    const { host = settings.host, port = settings.port } = address;
+    const { service } = await run(
+      () => listen(app, { host, port }),
+      (listener) => listener.close(),
+    );
+    log.info(`The ${name} is listening on ${service.url}`);
+    return { url: service.url };
+  }
+
+  return {
+    fetch: async (request, env) => gateway.fetch(request, env),
+    requestListener: getRequestListener(gateway.fetch, { overrideGlobalObjects: false }),
+    startGateway: (address) => serve("gateway", gateway, address),
+    startFanout: (address) => serve("fanout", fanout.app, address),
+
+    async startWorker(agents: Agent[]): Promise<RunningWorker> {
+      const { stop } = await run(
+        () => startWorker({ store, agents, concurrency, log, debug }),
+        (worker) => worker.stop(settings.shutdownGrace),
+      );
+      log.info(
+        `The worker is running ${agents.map(({ manifest }) => `${manifest.name}@${manifest.version}`).join(", ")}`,
+      );
+      return { stop };
+    },
+
+    close: once(async () => {
+      closing = true;
+      operations.drain();
+      try {
+        await Promise.all([...stops].map((stop) => stop()));
+      } finally {
+        await store.close();
+        await redis.release();
+      }
+    }),
+  };
+}

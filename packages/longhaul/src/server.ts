@@ -1,0 +1,23 @@
+import { createLogger, type Logger, readSettings, type SettingsInput } from "@longhaul/platform";
+import { type Longhaul, openLonghaul } from "./longhaul.ts";
+
+export type { Longhaul, RunningWorker } from "./longhaul.ts";
+
+/** Any setting, by its flag's name in camel case. One that is left out comes from the environment. */
+export interface LonghaulOptions extends SettingsInput {
+  /** Your own pino logger, in place of JSON on standard output. */
+  log?: Logger;
+}
+
+/**
+ * Connects to Redis, and gives the services to start or mount. It handles no signals: call `close` when you stop.
+ *
+ * @example
+ * const longhaul = await createLonghaul({ publicUrl: "https://example.com/ai" });
+ * await longhaul.startWorker([refunds]);
+ * app.mount("/ai", longhaul.fetch);
+ */
+export async function createLonghaul({ log, ...options }: LonghaulOptions = {}): Promise<Longhaul> {
+  const settings = readSettings({ options });
+  return openLonghaul(settings, log ?? createLogger({ level: settings.logLevel }));
+}
