@@ -31,8 +31,18 @@ export default defineConfig({
         test: {
           name: "system",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/support", "test/packaging"],
+          exclude: ["test/support", "test/packaging", "test/slow"],
           globalSetup: ["test/support/setup-redis.ts", "test/support/setup-bundle.ts"],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "slow",
+          include: ["test/slow/**/*.test.ts"],
+          globalSetup: ["test/support/setup-redis.ts", "test/support/setup-bundle.ts"],
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
         },
       },
     ],
