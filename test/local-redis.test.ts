@@ -110,7 +110,7 @@ test("a Redis that crashes comes back", async () => {
 
 test("two devs that start together on one folder share a Redis, which stops with the last", async () => {
   const cwd = tempFolder();
-  const [one, two] = await Promise.all([startDev({ cwd }), startDev({ cwd })]);
+  const [one, two] = await Promise.all([startDev({ cwd }), startDev({ cwd, env: { TMPDIR: tempFolder() } })]);
   const url = await redisOf(one);
   expect(await redisOf(two)).toBe(url);
   const { id } = await sendText(`${one.url}/agents/demo`, "ask");

@@ -8,7 +8,7 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import type { Logger, Settings } from "@longhaul/platform";
 import { redisBinary } from "./binary.ts";
-import { greetingSchema, keeperSocket } from "./keeper-link.ts";
+import { type Greeting, keeperSocket } from "./keeper-link.ts";
 
 const JOIN_ATTEMPTS = 5;
 
@@ -35,7 +35,7 @@ async function joinKeeper(dir: string, log: Logger): Promise<RedisLease | undefi
     await closed;
   }
 
-  const greeting = greetingSchema.parse(JSON.parse(line));
+  const greeting: Greeting = JSON.parse(line);
   if ("error" in greeting) {
     await release();
     throw new Error(greeting.error);
@@ -75,6 +75,8 @@ function prepareFolder(dataDir: string): string {
 /** The Redis that the settings name, else the data folder's local one, which starts if it does not run yet. */
 export async function leaseRedis({ redisUrl, dataDir, installRedis }: Settings, log: Logger): Promise<RedisLease> {
   if (redisUrl !== undefined) return { url: redisUrl, release: async () => {} };
+  if (process.platform === "win32")
+    throw new Error("The local Redis does not run on Windows. Set REDIS_URL, or use WSL.");
 
   const dir = prepareFolder(dataDir);
   for (let attempt = 0; attempt < JOIN_ATTEMPTS; attempt++) {

@@ -40,7 +40,8 @@ async function keepRedis(dir: string, binary: string, onReady: (url: string) => 
       port = redis.port;
       recordRedis(dir, redis);
       onReady(redis.url);
-      await Promise.race([redis.exited, noUsers]);
+      // Whoever shut it down may be about to start another on this data.
+      if ((await Promise.race([redis.exited, noUsers])) === 0) return;
     } finally {
       await redis.stop();
     }

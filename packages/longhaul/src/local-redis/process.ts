@@ -7,7 +7,8 @@ export interface RedisProcess {
   url: string;
   port: number;
   pid: number;
-  exited: Promise<unknown>;
+  /** The exit code, or null if a signal ended it. */
+  exited: Promise<number | null>;
   /** Signals Redis (SIGTERM by default) and waits until it has exited. */
   stop(signal?: NodeJS.Signals): Promise<void>;
 }
@@ -47,7 +48,7 @@ export async function spawnRedis(options: RedisProcessOptions): Promise<RedisPro
   const env = { ...process.env, LC_ALL: "C" };
   const child = spawn(binary, [...configArgs, ...args], { cwd: dir, env, stdio: ["ignore", "pipe", "pipe"] });
   await once(child, "spawn");
-  const exited = once(child, "close");
+  const exited = new Promise<number | null>((resolve) => child.on("close", resolve));
 
   const output: string[] = [];
   const ready = new Promise<boolean>((resolve) => {
