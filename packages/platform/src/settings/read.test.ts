@@ -85,7 +85,7 @@ test.each([
 });
 
 test("the documentation lists every setting as the schema describes it", () => {
-  const page = readFileSync(new URL("../../../../docs/settings.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../../docs/settings.md", import.meta.url), "utf8").replace(/ +/g, " ");
   const rows = settingList.map(
     (s) => `| \`${s.variable}\` | \`${s.flag}\` | ${s.default ? `\`${s.default}\`` : "unset"} | ${s.description} |`,
   );
