@@ -9,6 +9,10 @@ export async function runUntilSignal(
 ): Promise<void> {
   let longhaul: Longhaul | undefined;
   stopOnSignal(async () => longhaul?.close(), log);
+  // By default Node would exit, and one executor's stray promise would interrupt every task on the worker.
+  process.on("unhandledRejection", (error) =>
+    log.error({ err: error }, "A promise was rejected, and nothing awaited it"),
+  );
   // Imported late, so that help and a wrong setting answer without loading the services.
   const { openLonghaul } = await import("../longhaul.ts");
   longhaul = await openLonghaul(settings, log);
