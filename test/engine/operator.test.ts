@@ -11,7 +11,11 @@ describe("pausing", () => {
     const [started, proceed] = [gate(), gate()];
     const ran = [];
     const app = await serve(redis, async (ctx) => {
-      await ctx.step("one", () => ran.push("one") && (started.open(), proceed.opened));
+      await ctx.step("one", () => {
+        ran.push("one");
+        started.open();
+        return proceed.opened;
+      });
       await ctx.step("two", () => ran.push("two"));
       return (await ctx.notes()).map(({ action, note, data }) => ({ action, note, data }));
     });

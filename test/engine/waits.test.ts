@@ -172,7 +172,9 @@ describe("questions", () => {
     ],
     [z.string().regex(/^abc$/i), "ABC", "ABC"],
     [z.email(), "someone@example.com", "someone@example.com"],
-    [z.coerce.number(), '"7"', 7],
+    [z.coerce.number().min(1), '"7"', 7],
+    [z.preprocess((text) => String(text).split(","), z.array(z.string())), "a,b", ["a", "b"]],
+    [z.object({ n: z.number().catch(0) }), '{"n":"many"}', { n: 0 }],
   ])("typed text fits a plain schema (%#)", async (plain, text, data) => {
     const app = await serve(redis, async (ctx) => ({ data: (await ctx.ask("q", "?", { schema: plain })).data }));
     expect(resultOf(await app.send(text, { taskId: (await app.send()).id }))).toEqual({ data });

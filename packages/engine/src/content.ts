@@ -35,8 +35,9 @@ export function toJson(value: unknown, what: string): string {
   }
 }
 
-/** JSON would write each of these as `{}`. */
+/** JSON would write each of these as `{}`, or leave it out. */
 function refuseSilentLoss(key: string, value: unknown): unknown {
-  if (!(value instanceof Map || value instanceof Set || value instanceof Promise)) return value;
+  if (!(value instanceof Map || value instanceof Set || value instanceof Promise || value instanceof Function))
+    return value;
   throw new TypeError(`${JSON.stringify(key)} is a ${value.constructor.name}`);
 }

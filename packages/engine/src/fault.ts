@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { describeIssues } from "@longhaul/protocol";
 import type { z } from "zod";
 
@@ -27,5 +28,6 @@ export function checked<Value>(schema: z.ZodType<Value>, argument: unknown, what
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (error instanceof Error) return error.message;
+  return typeof error === "string" ? error : inspect(error);
 }

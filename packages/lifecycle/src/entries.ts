@@ -78,6 +78,7 @@ export type TimelineFact =
   | { type: "transition"; from: State; to: State }
   | { type: "claimed"; epoch: number; takenFrom?: string }
   | { type: "handed-over" }
+  | { type: "rerun"; as: string }
   | { type: "held" | "hold-lifted" }
   | { type: "wait-opened"; wait: string; kind: WaitKind; prompt?: string }
   | { type: "wait-closed"; wait: string; outcome: "answered" | "approved" | "declined" | "expired" | "dropped" }

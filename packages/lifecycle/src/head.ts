@@ -39,6 +39,7 @@ export interface Head {
   /** What the operator who canceled the task wrote, for the run that was cut off. */
   cancelNote?: string;
   rerunOf?: string;
+  rerunAs?: string;
 }
 
 export interface Owner {

@@ -12,9 +12,16 @@ export interface FailedTask {
   events: LogEvent[];
 }
 
-export function refuseUnlessFailed({ id, state }: Head): void {
-  if (state !== "failed")
+/** Names the task that reruns a failed one, unless one is named already. Gives the id that stands. */
+export function linkRerun(change: Change, proposedId: string): string {
+  const { id, state, rerunAs } = change.head;
+  if (state !== "failed") {
     throw new A2AError("UNSUPPORTED_OPERATION", `Task ${id} is ${state}. Only a failed task can be rerun.`);
+  }
+  if (rerunAs) return rerunAs;
+  change.set({ rerunAs: proposedId });
+  change.tellOperators({ type: "rerun", as: proposedId });
+  return proposedId;
 }
 
 /** Makes a new task that starts with the failed one's finished steps, answers and output. */

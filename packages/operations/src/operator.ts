@@ -8,14 +8,13 @@ import {
   type Head,
   liftHold,
   pauseTask,
-  refuseUnlessFailed,
-  rerunTask,
 } from "@longhaul/lifecycle";
 import { A2AError } from "@longhaul/protocol";
-import { newTaskIds, type RequestIdentity, type Store, type TaskRecord } from "@longhaul/store";
+import type { RequestIdentity, Store, TaskRecord } from "@longhaul/store";
 import type { NoteRequest, ResumeRequest } from "./operator-requests.ts";
 import { taskNotFound } from "./own-task.ts";
-import { identify, taskOfRepeat } from "./request-identity.ts";
+import { identify } from "./request-identity.ts";
+import { rerun } from "./rerun.ts";
 import type { Runtime } from "./runtime.ts";
 import { checkerFor } from "./schemas.ts";
 import { readTaskDetails, type TaskDetails } from "./task-details.ts";
@@ -51,21 +50,10 @@ export class Operator {
     return this.#change(call, taskId, "cancel", request, () => cancelTask);
   }
 
-  /** Starts a failed task again as a new one that keeps the finished steps, and gives the new task. */
+  /** Starts a failed task again as a new one that keeps the finished steps. Asking again gives the same new task. */
   async rerun(call: OperatorCall, taskId: string, body: NoteRequest): Promise<TaskDetails> {
-    const { tasks, clock } = this.#store;
-    const { head } = await this.#read(taskId);
-    refuseUnlessFailed(head);
-    const [history, journal, events] = await Promise.all([
-      tasks.history(taskId),
-      tasks.journal(taskId),
-      tasks.events(taskId),
-    ]);
-    const { cause, request } = describe(call, taskId, "rerun", body);
-    const { id } = newTaskIds(head.owner, head.contextId);
-    const change = rerunTask({ head, history, journal, events }, id, cause, clock.now());
-    const result = await this.#store.commit(change, undefined, { request });
-    return this.getTask(call, result.outcome === "repeat" ? taskOfRepeat(result.receipt, request) : id);
+    const { cause } = describe(call, taskId, "rerun", body);
+    return this.getTask(call, await rerun(this.#store, await this.#read(taskId), cause));
   }
 
   async #change(
