@@ -42,6 +42,16 @@ describe("time", () => {
     expect(resultOf(await app.send())).toBe(1);
   });
 
+  test("a run that is cut off by a deploy leaves its timers and questions as they are", async () => {
+    const code = (work) => (ctx) => Promise.all([ctx.sleep("nap", "1d"), ctx.ask("q", "?"), ctx.step("work", work)]);
+    const app = await serve(redis, code(forever));
+    const asked = await app.send();
+    const { waits } = await app.operator.details(asked.id);
+    await app.redeploy(code(() => {}));
+    expect(await app.settled(asked.id, "input-required")).toEqual(asked);
+    expect((await app.operator.details(asked.id)).waits).toEqual(waits);
+  });
+
   test("a wait that times out throws, and a late answer is refused", async () => {
     const app = await serve(redis, async (ctx) => {
       const first = await ctx

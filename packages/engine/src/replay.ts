@@ -51,7 +51,7 @@ export class Replay {
     this.journal = new Journal(head.startedAt ?? head.createdAt, poke);
     this.outbox = new Outbox(poke);
     this.output = new Output(this.outbox);
-    this.waits = new Waits(this.journal, this.outbox);
+    this.waits = new Waits(this.journal, this.outbox, this.top.lifetime);
   }
 
   get outcome(): Outcome | undefined {

@@ -12,12 +12,14 @@ export type WaitRequest = Pick<Wait, "name" | "kind" | "prompt" | "schema" | "ex
 export class Waits {
   readonly #journal: Journal;
   readonly #outbox: Outbox;
+  readonly #run: Lifetime;
   readonly #awaited: Map<string, WaitRequest> = new Map();
   readonly #abandoned: Set<string> = new Set();
   #promptBytes = 0;
   #syncIsQueued = false;
 
-  constructor(journal: Journal, outbox: Outbox) {
+  constructor(journal: Journal, outbox: Outbox, run: Lifetime) {
+    this.#run = run;
     this.#journal = journal;
     this.#outbox = outbox;
   }
@@ -54,6 +56,8 @@ export class Waits {
     };
     const stopWatching = lifetime.onEnd(() => {
       forget();
+      // Only a lost race gives a wait up. When the whole run ends, its waits stay open for the next.
+      if (this.#run.ended) return;
       this.#abandoned.add(request.name);
       this.#queueSync();
     });
