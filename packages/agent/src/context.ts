@@ -9,7 +9,11 @@ export type Content = string | Part | Part[];
 /** Who sent the task. */
 export interface Caller {
   tenant: string;
+  /** Starts with what vouched for it: `jwt:`, `key:` or `app:`. With no authentication, it is `anonymous`. */
   subject: string;
+  /** As they were when the task was sent. */
+  roles: string[];
+  scopes: string[];
 }
 
 export interface Step {
@@ -30,6 +34,11 @@ export interface StepOptions {
 export interface WaitOptions {
   /** After this long the wait throws a `WaitTimeoutError`. Without it, the wait has no end. */
   timeout?: Duration;
+}
+
+export interface ApprovalOptions extends WaitOptions {
+  /** Only an operator who also has this role may decide. */
+  role?: string;
 }
 
 /** A message from the caller. */
@@ -145,9 +154,9 @@ export interface Context {
   approval<Data>(
     name: string,
     prompt: string,
-    options: WaitOptions & { schema: z.ZodType<Data> },
+    options: ApprovalOptions & { schema: z.ZodType<Data> },
   ): Promise<Decision<Data | undefined>>;
-  approval(name: string, prompt: string, options?: WaitOptions): Promise<Decision>;
+  approval(name: string, prompt: string, options?: ApprovalOptions): Promise<Decision>;
 
   /** Waits for a duration or until a date. */
   sleep(name: string, until: Duration | Date): Promise<void>;

@@ -10,6 +10,9 @@ const ANY_MEDIA: string[] = ["text/plain", "application/json", "*/*"];
 
 const text = z.string().min(1);
 const mediaTypes = z.array(z.string().regex(/^[^\s/]+\/\S+/, 'expected a media type, such as "text/plain"')).min(1);
+const scopes = z.array(
+  z.string().regex(/^[!#-+\--[\]-~]{1,256}$/, 'expected one OAuth scope, such as "refunds:write"'),
+);
 const jsonObject: z.ZodType<JsonObject> = z.record(z.string(), z.json());
 const zodSchema = z.instanceof(z.ZodType, { error: "expected a zod 4 schema" });
 
@@ -22,6 +25,7 @@ const skillSchema = z.strictObject({
   output: zodSchema.optional(),
   inputModes: mediaTypes.optional(),
   outputModes: mediaTypes.optional(),
+  scopes: scopes.optional(),
   extended: z.boolean().default(false),
   deadline: durationSchema.optional(),
   run: z.custom((run) => typeof run === "function", "expected a function"),
@@ -51,6 +55,8 @@ export const definitionSchema = z
     serial: z.boolean().default(false),
     dedupe: z.boolean().default(true),
     strict: z.boolean().default(false),
+    scopes: scopes.optional(),
+    selfApproval: z.boolean().optional(),
     maxConcurrentTasks: z.int().min(1).optional(),
     rateLimit: z
       .strictObject({ requestsPerMinute: z.int().min(1), burstCapacity: z.int().min(1).optional() })

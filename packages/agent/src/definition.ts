@@ -17,6 +17,8 @@ export interface Skill<Input = unknown> {
   /** In place of the agent's media types. */
   inputModes?: string[];
   outputModes?: string[];
+  /** The scopes that a caller needs, beside the agent's, to start the skill or to answer it. */
+  scopes?: string[];
   /** List the skill on the extended card only. */
   extended?: boolean;
   /** In place of the agent's deadline. */
@@ -51,6 +53,10 @@ export interface AgentDefinition<Inputs = Record<string, unknown>> {
   dedupe?: boolean;
   /** Refuse an A2A 0.3 message that has no `messageId`. */
   strict?: boolean;
+  /** The scopes that a caller needs for anything that it asks of the agent. */
+  scopes?: string[];
+  /** Let operators approve tasks that they sent themselves. */
+  selfApproval?: boolean;
   /** The most tasks that may run at once, over all workers. Waiting tasks do not count. */
   maxConcurrentTasks?: number;
   /** A limit for each caller. `burstCapacity` defaults to `requestsPerMinute`. */

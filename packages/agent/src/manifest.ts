@@ -21,6 +21,8 @@ export interface AgentManifest {
   inbox: boolean;
   serial: boolean;
   retry: RetryManifest;
+  scopes?: string[];
+  selfApproval?: boolean;
   maxConcurrentTasks?: number;
   rateLimit?: { requestsPerMinute: number; burstCapacity: number };
   serviceLevel?: { availability?: number; latencyMs?: number };
@@ -37,6 +39,7 @@ export interface SkillManifest {
   outputModes?: string[];
   inputSchema?: JsonObject;
   outputSchema?: JsonObject;
+  scopes?: string[];
   /** Listed on the extended card only. */
   extended: boolean;
   deadlineMs?: number;

@@ -2,7 +2,7 @@ import type { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
 import type { ProtocolVersion } from "@longhaul/protocol";
 import type { Context } from "hono";
-import { confirmExtensions, readCall } from "./call.ts";
+import { confirmExtensions, type Origin, readCall } from "./call.ts";
 import type { Handlers, Invocation, Outcome } from "./dispatch.ts";
 import type { EventStreamer } from "./streams.ts";
 
@@ -19,10 +19,11 @@ export interface BindingOptions {
 export async function invoke(
   c: Context,
   { operations, publicUrl }: BindingOptions,
+  origin: Origin,
   version: ProtocolVersion,
   invocation: Invocation,
 ): Promise<Outcome> {
-  const call = readCall(c, version, publicUrl);
+  const call = readCall(c, origin, version, publicUrl);
   await confirmExtensions(c, call, operations);
   return invocation(call);
 }

@@ -1,5 +1,5 @@
-import type { Caller } from "@longhaul/agent";
-import { ANONYMOUS, type Call, type Operations } from "@longhaul/operations";
+import type { Identity } from "@longhaul/auth";
+import type { Call, Operations } from "@longhaul/operations";
 import { A2AError, LONGHAUL_EXTENSION_URI, MAX_ID_LENGTH, type ProtocolVersion } from "@longhaul/protocol";
 import type { Context } from "hono";
 import { basePath } from "hono/route";
@@ -18,23 +18,34 @@ export interface WireCall extends Call {
   rootUrl: string;
 }
 
-/** Who a request is from, and its idempotency key. Every route that acts for someone starts here. */
-export function readOrigin(c: Context): { caller: Caller; idempotencyKey: string | undefined } {
+export interface Origin {
+  caller: Identity;
+  idempotencyKey: string | undefined;
+}
+
+/** Who a request is from, and its idempotency key. Every route that acts for someone starts here, before its body. */
+export async function readOrigin(c: Context, { gate }: Operations): Promise<Origin> {
+  const caller = await gate.authenticate(c.get("longhaulVisit"));
   const idempotencyKey = c.req.header("Idempotency-Key") || undefined;
   if (idempotencyKey && idempotencyKey.length > MAX_ID_LENGTH) {
     throw new A2AError("INVALID_PARAMS", `The Idempotency-Key header is longer than ${MAX_ID_LENGTH} characters.`);
   }
-  return { caller: ANONYMOUS, idempotencyKey };
+  return { caller, idempotencyKey };
 }
 
 /** `publicUrl` if it is set, or else the request's own origin and the prefix under which the app is mounted. */
 export function rootUrl(c: Context, publicUrl: string | undefined): string {
-  return (publicUrl ?? new URL(c.req.url).origin + basePath(c)).replace(/\/+$/, "");
+  return (publicUrl ?? c.get("longhaulVisit").url.origin + basePath(c)).replace(/\/+$/, "");
 }
 
-export function readCall(c: Context, protocolVersion: ProtocolVersion, publicUrl: string | undefined): WireCall {
+export function readCall(
+  c: Context,
+  origin: Origin,
+  protocolVersion: ProtocolVersion,
+  publicUrl: string | undefined,
+): WireCall {
   return {
-    ...readOrigin(c),
+    ...origin,
     agent: c.req.param(AGENT_PARAM),
     protocolVersion,
     signal: c.req.raw.signal,

@@ -3,6 +3,7 @@ import type { Context } from "hono";
 import { z } from "zod";
 import { type BindingOptions, invoke } from "./binding.ts";
 import { readJson } from "./body.ts";
+import { readOrigin } from "./call.ts";
 import { isStreaming, type Outcome, prepare } from "./dispatch.ts";
 import { httpStatus, jsonRpcError, toA2AError } from "./errors.ts";
 import { findMethod } from "./jsonrpc-methods.ts";
@@ -30,6 +31,7 @@ export async function serveJsonRpc(c: Context, options: BindingOptions): Promise
   let id: RequestId = null;
   let errorsInStream = false;
   try {
+    const origin = await readOrigin(c, options.operations);
     const body = await readJson(c.req.raw);
     if (isRecord(body)) id = requestIdSchema.safeParse(body.id).data ?? null;
     const { method, params } = readEnvelope(body);
@@ -37,7 +39,7 @@ export async function serveJsonRpc(c: Context, options: BindingOptions): Promise
     const invocation = prepare(options.handlers, dialect, name, params ?? {});
     // 0.3 clients look for a streaming operation's refusal only inside the stream.
     errorsInStream = dialect.version === "0.3" && isStreaming(name);
-    return answer(c, id, await invoke(c, options, dialect.version, invocation), options.streams);
+    return answer(c, id, await invoke(c, options, origin, dialect.version, invocation), options.streams);
   } catch (thrown) {
     const error = toA2AError(thrown, options.log);
     const body = failure(id, error);

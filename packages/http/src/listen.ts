@@ -1,8 +1,10 @@
 import { once } from "node:events";
 import { createServer, type Server, ServerResponse } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import type { TlsFiles } from "@longhaul/auth";
 import type { Context, Hono } from "hono";
 
 /** Longer than the 60 s for which common load balancers reuse an idle connection. */
@@ -14,6 +16,13 @@ const BACKLOG = 4096;
 /** How long `close` lets requests in flight finish before it cuts their connections. */
 const CLOSE_GRACE_MS = 2000;
 const CLOSE_POLL_MS = 20;
+
+export interface ListenOptions {
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+  tls?: TlsFiles;
+}
 
 export interface Listener {
   url: string;
@@ -29,13 +38,14 @@ export function rawResponse(c: Context): ServerResponse | undefined {
   return response instanceof ServerResponse ? response : undefined;
 }
 
-/** Serves an app over HTTP. Port 0 takes any free port. */
-export async function listen(app: Hono, { host, port }: { host: string; port: number }): Promise<Listener> {
+/** Serves an app over HTTP or, with `tls`, over HTTPS. */
+export async function listen(app: Hono, { host, port, tls }: ListenOptions): Promise<Listener> {
   const handle = getRequestListener(async (request, { incoming, outgoing }) => {
     const response = await app.fetch(request, { incoming, outgoing, rawResponse: outgoing });
     return outgoing.headersSent ? RESPONSE_ALREADY_SENT : response;
   });
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, handle);
+  const options = { keepAliveTimeout: KEEP_ALIVE_MS };
+  const server = tls ? createTlsServer({ ...options, ...tls }, handle) : createServer(options, handle);
   const hostname = isIPv6(host) ? `[${host}]` : host;
   try {
     await once(server.listen({ host, port, backlog: BACKLOG }), "listening");
@@ -44,7 +54,7 @@ export async function listen(app: Hono, { host, port }: { host: string; port: nu
   }
   const address = server.address();
   const boundPort = typeof address === "object" && address ? address.port : port;
-  return { url: `http://${hostname}:${boundPort}`, close: () => close(server) };
+  return { url: `${tls ? "https" : "http"}://${hostname}:${boundPort}`, close: () => close(server) };
 }
 
 function explain(error: unknown): string {

@@ -2,6 +2,7 @@ import { A2AError, type Dialect, isRecord, type ProtocolVersion, v1Dialect, v03P
 import type { Context } from "hono";
 import { type BindingOptions, invoke } from "./binding.ts";
 import { readJson } from "./body.ts";
+import { readOrigin } from "./call.ts";
 import { prepare } from "./dispatch.ts";
 import { httpStatus, jsonRpcError, statusError, toA2AError } from "./errors.ts";
 import { refuse } from "./respond.ts";
@@ -21,8 +22,15 @@ export async function serveRest(c: Context, options: BindingOptions, path: strin
     const { version, route, values } = matchPath(path, versionsToTry(namedVersion(c.req)));
     encodeError = ERROR_BODIES[version];
     const name = operationFor(route, c.req.method);
+    const origin = await readOrigin(c, options.operations);
     const params = route.request(values, await readFields(c));
-    const outcome = await invoke(c, options, version, prepare(options.handlers, DIALECTS[version], name, params));
+    const outcome = await invoke(
+      c,
+      options,
+      origin,
+      version,
+      prepare(options.handlers, DIALECTS[version], name, params),
+    );
     switch (outcome.kind) {
       case "result":
         return c.body(JSON.stringify(outcome.result), 200, { "Content-Type": contentType });

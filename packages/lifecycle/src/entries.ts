@@ -49,6 +49,9 @@ export interface RequestDetails {
   metadata?: JsonObject;
   acceptedOutputModes?: string[];
   extensions?: string[];
+  /** The caller's, at the time. */
+  roles?: string[];
+  scopes?: string[];
 }
 
 export interface StoredError {

@@ -80,6 +80,8 @@ export interface Wait {
   prompt?: Part[];
   /** The JSON Schema that an answer must fit. */
   schema?: JsonObject;
+  /** The role that an operator needs to decide an approval. */
+  role?: string;
   /** Set once the question has entered the task's history. */
   messageId?: string;
 }

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import type { Agent } from "@longhaul/agent";
+import { type Authenticate, Authenticator, readTlsFiles } from "@longhaul/auth";
 import { createFanout } from "@longhaul/fanout";
 import { createGateway } from "@longhaul/gateway";
 import { listen } from "@longhaul/http";
@@ -46,14 +47,16 @@ function once(action: () => Promise<void>): () => Promise<void> {
 }
 
 /** The one place where the services are put together, for the commands and for `longhaul/server` alike. */
-export async function openLonghaul(settings: Settings, log: Logger): Promise<Longhaul> {
+export async function openLonghaul(settings: Settings, log: Logger, authenticate?: Authenticate): Promise<Longhaul> {
   const { prefix, partitions, defaultAgent, publicUrl, concurrency, debug } = settings;
+  const tls = readTlsFiles(settings);
+  const authenticator = new Authenticator({ ...settings, authenticate }, log);
   const redis = await leaseRedis(settings, log);
   const store = await openStore({ url: redis.url, prefix, partitions, log }).catch(async (error: unknown) => {
     await redis.release();
     throw error;
   });
-  const operations = new Operations({ store, log, defaultAgent });
+  const operations = new Operations({ store, log, authenticator, defaultAgent });
   const fanout = createFanout({ operations, log, heartbeatMs: settings.heartbeat });
   const gateway = createGateway({ operations, streams: fanout.streams, log, publicUrl });
 
@@ -78,8 +81,9 @@ export async function openLonghaul(settings: Settings, log: Logger): Promise<Lon
     address: Address = {},
   ): Promise<{ url: string }> {
     const { host = settings.host, port = settings.port } = address;
+    authenticator.perimeter.checkListening(host);
     const { service } = await run(
-      () => listen(app, { host, port }),
+      () => listen(app, { host, port, tls }),
       (listener) => listener.close(),
     );
     log.info(`The ${name} is listening on ${service.url}`);

@@ -8,6 +8,7 @@ import { calledAgent } from "./agents.ts";
 import type { Call } from "./call.ts";
 import { activeExtensions, checkInputModes, checkOutputModes, chooseSkill } from "./negotiation.ts";
 import { byCaller, readOwnTask } from "./own-task.ts";
+import { requireScopes } from "./permissions.ts";
 import { identify, taskOfRepeat } from "./request-identity.ts";
 import type { Runtime } from "./runtime.ts";
 import { checkerFor } from "./schemas.ts";
@@ -53,7 +54,7 @@ export async function acceptMessage(
 async function startTask(send: Send): Promise<TaskRecord> {
   const { runtime, call, mode, agent, request, message, identity } = send;
   const { store } = runtime;
-  const { tenant, subject } = call.caller;
+  const { tenant, subject, roles, scopes } = call.caller;
   const ids = newTaskIds(call.caller, message.contextId, identity?.key);
   if (call.lastEventId !== undefined && mode === "streaming") {
     // A resumed stream never makes a task: its cursor belongs to one that exists.
@@ -66,6 +67,7 @@ async function startTask(send: Send): Promise<TaskRecord> {
   }
 
   const skill = chooseSkill(agent, request);
+  requireScopes(call.caller, skill.scopes, `The skill ${JSON.stringify(skill.id)}`);
   const { acceptedOutputModes } = request.configuration ?? {};
   checkInputModes(message, skill.inputModes ?? agent.inputModes);
   checkOutputModes(acceptedOutputModes ?? [], skill.outputModes ?? agent.outputModes);
@@ -88,7 +90,7 @@ async function startTask(send: Send): Promise<TaskRecord> {
       blocking: mode === "blocking" || undefined,
     },
     message,
-    { metadata: request.metadata, acceptedOutputModes, extensions: send.extensions },
+    { metadata: request.metadata, acceptedOutputModes, extensions: send.extensions, roles, scopes },
     byCaller(call, "SendMessage"),
   );
   const result = await store.commit(change, undefined, { request: identity });
@@ -123,7 +125,9 @@ async function continueTask(
       `message.contextId is not that of task ${taskId}. Leave it out, or send ${JSON.stringify(contextId)}.`,
     );
   }
-  checkInputModes(message, agent.skills.find(({ id }) => id === skillId)?.inputModes ?? agent.inputModes);
+  const skill = agent.skills.find(({ id }) => id === skillId);
+  requireScopes(call.caller, skill?.scopes, `The skill ${JSON.stringify(skillId)}`);
+  checkInputModes(message, skill?.inputModes ?? agent.inputModes);
 
   let questionId = questionIdIn(message.metadata) ?? questionIdIn(request.metadata);
   let decided = false;

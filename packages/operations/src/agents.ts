@@ -1,6 +1,7 @@
 import type { AgentManifest } from "@longhaul/agent";
 import { A2AError } from "@longhaul/protocol";
 import type { Call } from "./call.ts";
+import { requireScopes } from "./permissions.ts";
 import type { Runtime } from "./runtime.ts";
 
 export async function findAgent({ store, defaultAgent }: Runtime, wanted: string | undefined): Promise<AgentManifest> {
@@ -14,9 +15,10 @@ export async function findAgent({ store, defaultAgent }: Runtime, wanted: string
   );
 }
 
-/** The agent that a call is for, if it speaks the call's version of the protocol. */
+/** The agent that a call is for, if the caller has its scopes and it speaks the call's version of the protocol. */
 export async function calledAgent(runtime: Runtime, call: Call): Promise<AgentManifest> {
   const agent = await findAgent(runtime, call.agent);
+  requireScopes(call.caller, agent.scopes, `The agent ${agent.name}`);
   if (agent.protocolVersions.includes(call.protocolVersion)) return agent;
   const spoken = agent.protocolVersions.join(" and ");
   throw new A2AError(

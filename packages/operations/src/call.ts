@@ -1,14 +1,11 @@
-import type { Caller } from "@longhaul/agent";
+import type { Identity } from "@longhaul/auth";
 import type { StreamResponse } from "@longhaul/protocol";
-
-/** Who every request is from while no authentication is set. */
-export const ANONYMOUS: Caller = { tenant: "default", subject: "anonymous" };
 
 /** What a binding knows of a request beside its body. */
 export interface Call {
   /** Undefined means the default agent. */
   agent: string | undefined;
-  caller: Caller;
+  caller: Identity;
   protocolVersion: "1.0" | "0.3";
   /** Aborts when the caller is gone. That ends the waiting, never the task. */
   signal: AbortSignal;

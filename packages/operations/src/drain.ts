@@ -14,7 +14,7 @@ export class Drain {
   }
 
   /** A signal that aborts with `caller`, at the drain, or after `timeoutMs`. Call `stop` when done with it. */
-  watch(caller: AbortSignal, timeoutMs?: number): { signal: AbortSignal; stop: () => void } {
+  watch(caller: AbortSignal, timeoutMs?: number): { signal: AbortSignal; abort: () => void; stop: () => void } {
     const watch = new AbortController();
     const abort = (): void => watch.abort();
     const timer = timeoutMs === undefined ? undefined : setTimeout(abort, timeoutMs);
@@ -23,6 +23,7 @@ export class Drain {
     if (this.#started || caller.aborted) abort();
     return {
       signal: watch.signal,
+      abort,
       stop: () => {
         clearTimeout(timer);
         this.#watches.delete(watch);

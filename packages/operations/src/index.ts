@@ -1,5 +1,7 @@
-export { ANONYMOUS, type Call, type EventStream, type NumberedEvent } from "./call.ts";
+export { ANONYMOUS } from "@longhaul/auth";
+export type { Call, EventStream, NumberedEvent } from "./call.ts";
 export { Operations, type OperationsOptions } from "./operations.ts";
 export type { OperatorCall } from "./operator.ts";
 export { type NoteRequest, noteRequestSchema, type ResumeRequest, resumeRequestSchema } from "./operator-requests.ts";
+export { RULES, type RuleName } from "./rules.ts";
 export { type TaskDetails, taskDetailsSchema } from "./task-details.ts";

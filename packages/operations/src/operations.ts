@@ -1,4 +1,5 @@
 import type { AgentManifest } from "@longhaul/agent";
+import { Authenticator } from "@longhaul/auth";
 import type { Logger } from "@longhaul/platform";
 import type {
   CancelTaskRequest,
@@ -9,6 +10,7 @@ import type {
   ListTaskPushNotificationConfigsResponse,
   ListTasksRequest,
   ListTasksResponse,
+  OperationName,
   SendMessageRequest,
   SendMessageResponse,
   SubscribeToTaskRequest,
@@ -16,10 +18,11 @@ import type {
   TaskPushNotificationConfig,
 } from "@longhaul/protocol";
 import type { Store } from "@longhaul/store";
-import { findAgent } from "./agents.ts";
+import { calledAgent, findAgent } from "./agents.ts";
 import type { Call, EventStream } from "./call.ts";
 import { cancelTask } from "./cancel-task.ts";
 import { Drain } from "./drain.ts";
+import { Gate } from "./gate.ts";
 import { getTask } from "./get-task.ts";
 import { listTasks } from "./list-tasks.ts";
 import { Operator } from "./operator.ts";
@@ -33,16 +36,20 @@ export interface OperationsOptions {
   log: Logger;
   /** The agent at `/a2a`. Default: the first that ever registered. */
   defaultAgent?: string;
+  /** Default: no authentication. */
+  authenticator?: Authenticator;
 }
 
 /** Every operation, written once. Each refuses with an `A2AError`, whose reason is UNAVAILABLE while Redis is away. */
 export class Operations {
+  readonly gate: Gate;
   readonly operator: Operator;
   readonly #runtime: Runtime;
 
-  constructor(options: OperationsOptions) {
+  constructor({ authenticator, ...options }: OperationsOptions) {
     this.#runtime = { ...options, drain: new Drain() };
-    this.operator = new Operator(this.#runtime);
+    this.gate = new Gate(this.#runtime, authenticator ?? new Authenticator({}, options.log));
+    this.operator = new Operator(this.#runtime, this.gate);
   }
 
   /** The current version of an agent. With no name, of the default agent. */
@@ -56,54 +63,69 @@ export class Operations {
   }
 
   sendMessage(call: Call, request: SendMessageRequest): Promise<SendMessageResponse> {
-    return sendMessage(this.#runtime, call, request);
+    return this.#pass("sendMessage", call, request.message.taskId, () => sendMessage(this.#runtime, call, request));
   }
 
   /** Undefined when the call resumes a stream that has nothing left. */
   sendStreamingMessage(call: Call, request: SendMessageRequest): Promise<EventStream | undefined> {
-    return sendStreamingMessage(this.#runtime, call, request);
+    return this.#pass("sendStreamingMessage", call, request.message.taskId, () =>
+      sendStreamingMessage(this.#runtime, call, request),
+    );
   }
 
   /** Undefined when the call resumes a finished task that has nothing left. */
   subscribeToTask(call: Call, request: SubscribeToTaskRequest): Promise<EventStream | undefined> {
-    return subscribeToTask(this.#runtime, call, request);
+    return this.#pass("subscribeToTask", call, request.id, () => subscribeToTask(this.#runtime, call, request));
   }
 
   getTask(call: Call, request: GetTaskRequest): Promise<Task> {
-    return getTask(this.#runtime, call, request);
+    return this.#pass("getTask", call, request.id, () => getTask(this.#runtime, call, request));
   }
 
   listTasks(call: Call, request: ListTasksRequest): Promise<ListTasksResponse> {
-    return listTasks(this.#runtime, call, request);
+    return this.#pass("listTasks", call, undefined, () => listTasks(this.#runtime, call, request));
   }
 
   cancelTask(call: Call, request: CancelTaskRequest): Promise<Task> {
-    return cancelTask(this.#runtime, call, request);
+    return this.#pass("cancelTask", call, request.id, () => cancelTask(this.#runtime, call, request));
   }
 
   createTaskPushNotificationConfig(
     call: Call,
     config: TaskPushNotificationConfig,
   ): Promise<TaskPushNotificationConfig> {
-    return createPushConfig(this.#runtime, call, config);
+    return this.#pass("createTaskPushNotificationConfig", call, config.taskId, () =>
+      createPushConfig(this.#runtime, call, config),
+    );
   }
 
   getTaskPushNotificationConfig(
     call: Call,
     request: GetTaskPushNotificationConfigRequest,
   ): Promise<TaskPushNotificationConfig> {
-    return getPushConfig(this.#runtime, call, request);
+    return this.#pass("getTaskPushNotificationConfig", call, request.taskId, () =>
+      getPushConfig(this.#runtime, call, request),
+    );
   }
 
   listTaskPushNotificationConfigs(
     call: Call,
     request: ListTaskPushNotificationConfigsRequest,
   ): Promise<ListTaskPushNotificationConfigsResponse> {
-    return listPushConfigs(this.#runtime, call, request);
+    return this.#pass("listTaskPushNotificationConfigs", call, request.taskId, () =>
+      listPushConfigs(this.#runtime, call, request),
+    );
   }
 
   deleteTaskPushNotificationConfig(call: Call, request: DeleteTaskPushNotificationConfigRequest): Promise<void> {
-    return deletePushConfig(this.#runtime, call, request);
+    return this.#pass("deleteTaskPushNotificationConfig", call, request.taskId, () =>
+      deletePushConfig(this.#runtime, call, request),
+    );
+  }
+
+  /** `describe` makes the card, since only a binding knows the agent's address. */
+  getExtendedAgentCard<Card>(call: Call, describe: (agent: AgentManifest) => Card): Promise<Card> {
+    return this.#pass("getExtendedAgentCard", call, undefined, () => calledAgent(this.#runtime, call).then(describe));
   }
 
   /** Whether this process should get traffic: Redis answers, and it is not draining. */
@@ -114,5 +136,14 @@ export class Operations {
   /** Makes blocking sends return their task as it stands, and streams throw UNAVAILABLE. */
   drain(): void {
     this.#runtime.drain.start();
+  }
+
+  #pass<Result>(
+    operation: OperationName,
+    { caller, agent }: Call,
+    taskId: string | undefined,
+    run: () => Promise<Result>,
+  ): Promise<Result> {
+    return this.gate.pass({ operation, caller, agent, taskId }, run);
   }
 }

@@ -1,4 +1,5 @@
-import { type Caller, readValue } from "@longhaul/agent";
+import { readValue } from "@longhaul/agent";
+import type { Identity } from "@longhaul/auth";
 import {
   type Cause,
   type Change,
@@ -10,9 +11,11 @@ import {
   pauseTask,
 } from "@longhaul/lifecycle";
 import { A2AError } from "@longhaul/protocol";
-import type { RequestIdentity, Store, TaskRecord } from "@longhaul/store";
+import type { RequestIdentity, Store } from "@longhaul/store";
+import type { Gate } from "./gate.ts";
 import type { NoteRequest, ResumeRequest } from "./operator-requests.ts";
 import { taskNotFound } from "./own-task.ts";
+import { requireApprover } from "./permissions.ts";
 import { identify } from "./request-identity.ts";
 import { rerun } from "./rerun.ts";
 import type { Runtime } from "./runtime.ts";
@@ -21,57 +24,67 @@ import { readTaskDetails, type TaskDetails } from "./task-details.ts";
 import { updateOnce } from "./update-once.ts";
 
 export interface OperatorCall {
-  caller: Caller;
+  caller: Identity;
   idempotencyKey?: string;
 }
 
 /** What an operator can do with a task. Each operation gives the task as it then stands. */
 export class Operator {
   readonly #store: Store;
+  readonly #gate: Gate;
 
-  constructor({ store }: Runtime) {
+  constructor({ store }: Runtime, gate: Gate) {
     this.#store = store;
+    this.#gate = gate;
   }
 
-  async getTask(_call: OperatorCall, taskId: string): Promise<TaskDetails> {
-    return readTaskDetails(this.#store, await this.#read(taskId));
+  getTask({ caller }: OperatorCall, taskId: string): Promise<TaskDetails> {
+    return this.#gate.passToTask({ operation: "operator.getTask", caller, taskId }, (record) =>
+      readTaskDetails(this.#store, record),
+    );
   }
 
   pause(call: OperatorCall, taskId: string, request: NoteRequest): Promise<TaskDetails> {
-    return this.#change(call, taskId, "pause", request, () => pauseTask);
+    return this.#change(call, taskId, "pause", request, async () => pauseTask);
   }
 
   /** Lifts an operator's pause, or decides an approval. */
   resume(call: OperatorCall, taskId: string, request: ResumeRequest): Promise<TaskDetails> {
-    return this.#change(call, taskId, "resume", request, (seen) => resumeAsSeen(seen, request));
+    return this.#change(call, taskId, "resume", request, async (seen) => {
+      const { selfApproval = false } = (await this.#store.registry.find(seen.agent)) ?? {};
+      return resumeAsSeen(seen, request, { caller: call.caller, selfApproval });
+    });
   }
 
   cancel(call: OperatorCall, taskId: string, request: NoteRequest): Promise<TaskDetails> {
-    return this.#change(call, taskId, "cancel", request, () => cancelTask);
+    return this.#change(call, taskId, "cancel", request, async () => cancelTask);
   }
 
   /** Starts a failed task again as a new one that keeps the finished steps. Asking again gives the same new task. */
-  async rerun(call: OperatorCall, taskId: string, body: NoteRequest): Promise<TaskDetails> {
-    const { cause } = describe(call, taskId, "rerun", body);
-    return this.getTask(call, await rerun(this.#store, await this.#read(taskId), cause));
+  rerun(call: OperatorCall, taskId: string, body: NoteRequest): Promise<TaskDetails> {
+    return this.#gate.passToTask({ operation: "operator.rerun", caller: call.caller, taskId }, async (record) => {
+      const { cause } = describe(call, taskId, "rerun", body);
+      return this.#details(await rerun(this.#store, record, cause));
+    });
   }
 
-  async #change(
+  #change(
     call: OperatorCall,
     taskId: string,
-    operation: string,
+    action: "pause" | "resume" | "cancel",
     body: NoteRequest,
-    decisionFor: (seen: Head) => (change: Change) => void,
+    decisionFor: (seen: Head) => Promise<(change: Change) => void>,
   ): Promise<TaskDetails> {
-    const record = await this.#read(taskId);
-    await updateOnce(this.#store, record, describe(call, taskId, operation, body), decisionFor(record.head));
-    return this.getTask(call, taskId);
+    return this.#gate.passToTask({ operation: `operator.${action}`, caller: call.caller, taskId }, async (record) => {
+      await updateOnce(this.#store, record, describe(call, taskId, action, body), await decisionFor(record.head));
+      return this.#details(taskId);
+    });
   }
 
-  async #read(taskId: string): Promise<TaskRecord> {
+  async #details(taskId: string): Promise<TaskDetails> {
     const record = await this.#store.tasks.read(taskId);
     if (!record) throw taskNotFound(taskId);
-    return record;
+    return readTaskDetails(this.#store, record);
   }
 }
 
@@ -92,7 +105,11 @@ function describe(
  * What a resume means is settled on the task as it first stood. If another operator gets in between, this one is
  * refused, and never approves something else instead.
  */
-function resumeAsSeen(seen: Head, { approved, data, waitId }: ResumeRequest): (change: Change) => void {
+function resumeAsSeen(
+  seen: Head,
+  { approved, data, waitId }: ResumeRequest,
+  { caller, selfApproval }: { caller: Identity; selfApproval: boolean },
+): (change: Change) => void {
   const oldest = seen.waits.find(({ kind }) => kind === "approval")?.name;
   const liftsHold = seen.held && waitId === undefined && (approved === undefined || (approved && oldest === undefined));
   return (change) => {
@@ -102,6 +119,7 @@ function resumeAsSeen(seen: Head, { approved, data, waitId }: ResumeRequest): (c
       return;
     }
     const approval = findApproval(change.head, waitId ?? oldest);
+    requireApprover(caller, change.head, { approval, approved: approved ?? true, selfApproval });
     const reading = approved !== false && approval.schema && readValue(data, checkerFor(approval.schema));
     if (reading && !reading.ok) {
       throw new A2AError(

@@ -5,6 +5,7 @@ import type { Call, EventStream } from "./call.ts";
 import { readOwnTask } from "./own-task.ts";
 import type { Runtime } from "./runtime.ts";
 import { isStop, readCursor, STOPS, streamFromCursor, streamFromSnapshot } from "./streams.ts";
+import { watchCall } from "./watch-call.ts";
 
 /** Above the longest delay that Node's timers take, a wait has no limit. */
 const MAX_WAIT_SECONDS = 2_000_000;
@@ -41,11 +42,11 @@ export async function sendStreamingMessage(
   });
 }
 
-/** The task once it has ended or asks something; or as it stands, when the wait is up or the server drains. */
+/** The task once it has ended or asks something; or as it stands, when the wait is up, the credential lapses or the server drains. */
 async function untilItNeedsTheCaller(runtime: Runtime, call: Call, accepted: TaskRecord): Promise<TaskRecord> {
   if (STOPS.blockingSend.has(accepted.status.state)) return accepted;
   const { waitSeconds = Infinity } = call;
-  const watch = runtime.drain.watch(call.signal, waitSeconds > MAX_WAIT_SECONDS ? undefined : waitSeconds * 1000);
+  const watch = watchCall(runtime, call, waitSeconds > MAX_WAIT_SECONDS ? undefined : waitSeconds * 1000);
   try {
     for await (const { events } of runtime.store.follow(accepted.head.id, accepted.lastEventId, watch.signal)) {
       if (events.some((event) => isStop(event, STOPS.blockingSend))) break;

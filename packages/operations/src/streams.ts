@@ -3,6 +3,7 @@ import { A2AError, type TaskState } from "@longhaul/protocol";
 import type { TaskRecord } from "@longhaul/store";
 import type { Call, EventStream, NumberedEvent } from "./call.ts";
 import type { Runtime } from "./runtime.ts";
+import { watchCall } from "./watch-call.ts";
 
 const TERMINAL: TaskState[] = [
   "TASK_STATE_COMPLETED",
@@ -34,7 +35,7 @@ export async function streamFromSnapshot(
   const first = [{ id: record.lastEventId, event: { task }, final: options.stops.has(record.status.state) }];
   return stream(
     runtime,
-    call.signal,
+    call,
     { task: { id: task.id, contextId: task.contextId }, cursor: record.lastEventId, stops: options.stops },
     first,
   );
@@ -56,7 +57,7 @@ export function streamFromCursor(
     );
   }
   if (cursor === record.lastEventId && stops.has(record.status.state)) return undefined;
-  return stream(runtime, call.signal, { task: { id, contextId }, cursor, stops }, []);
+  return stream(runtime, call, { task: { id, contextId }, cursor, stops }, []);
 }
 
 export function readCursor(lastEventId = ""): number {
@@ -74,8 +75,8 @@ interface Position {
 }
 
 async function* stream(
-  { store, drain }: Runtime,
-  caller: AbortSignal,
+  runtime: Runtime,
+  call: Call,
   { task, cursor, stops }: Position,
   first: NumberedEvent[],
 ): AsyncGenerator<NumberedEvent[]> {
@@ -84,9 +85,9 @@ async function* stream(
   if (first.length > 0) yield first.splice(0);
   if (endsAtOnce) return;
 
-  const watch = drain.watch(caller);
+  const watch = watchCall(runtime, call);
   try {
-    for await (const { firstId, events } of store.follow(task.id, cursor, watch.signal)) {
+    for await (const { firstId, events } of runtime.store.follow(task.id, cursor, watch.signal)) {
       const end = events.findIndex((event) => isStop(event, stops));
       const wanted = end === -1 ? events : events.slice(0, end + 1);
       yield wanted.map((event, index) => ({
@@ -99,7 +100,14 @@ async function* stream(
   } finally {
     watch.stop();
   }
-  if (caller.aborted) return;
+  if (call.signal.aborted) return;
+  if (watch.lapsed()) {
+    throw new A2AError(
+      "UNAUTHENTICATED",
+      "The credential has expired or is revoked, and the task goes on. Subscribe again with a new one and Last-Event-ID.",
+      { metadata: { taskId: task.id } },
+    );
+  }
   throw new A2AError(
     "UNAVAILABLE",
     "This server is stopping, and the task goes on. Subscribe again with Last-Event-ID.",

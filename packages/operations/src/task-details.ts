@@ -12,6 +12,7 @@ const waitSchema = z.object({
   expiresAt: time.optional(),
   prompt: z.array(partSchema).optional(),
   schema: jsonObjectSchema.optional(),
+  role: z.string().optional().describe("The role that an operator needs to decide this approval."),
 });
 
 const stepSchema = z.object({
@@ -70,7 +71,7 @@ export async function readTaskDetails({ tasks }: Store, record: TaskRecord): Pro
   };
 }
 
-function viewWait({ name, kind, since, expiresAt, prompt, schema }: Wait): TaskDetails["waits"][number] {
+function viewWait({ name, kind, since, expiresAt, prompt, schema, role }: Wait): TaskDetails["waits"][number] {
   return {
     id: name,
     kind,
@@ -78,6 +79,7 @@ function viewWait({ name, kind, since, expiresAt, prompt, schema }: Wait): TaskD
     expiresAt: expiresAt === undefined ? undefined : iso(expiresAt),
     prompt,
     schema,
+    role,
   };
 }
 

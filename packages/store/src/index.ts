@@ -1,3 +1,4 @@
+export type { ApiKeyRecord } from "./api-keys.ts";
 export { type CommitResult, Writer } from "./committer.ts";
 export { isOutage, outlastOutage } from "./connection.ts";
 export type { DueItem, DueKind } from "./due.ts";

@@ -74,6 +74,10 @@ export class Keys {
     return `${this.#in(this.partitionOf(id))}:share:${agent}:${major}:${digest(owner.tenant)}`;
   }
 
+  apiKeys(): string {
+    return `${this.#prefix}:api-keys`;
+  }
+
   registry(part: "workers" | "manifests" | "agents"): string {
     return `${this.#prefix}:{registry}:${part}`;
   }

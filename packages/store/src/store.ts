@@ -1,6 +1,7 @@
 import { type Cause, Change } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import type { Redis } from "ioredis";
+import { ApiKeys } from "./api-keys.ts";
 import { Clock } from "./clock.ts";
 import { type CommitOptions, type CommitResult, Committer } from "./committer.ts";
 import { connect, patientConnection, promptConnection } from "./connection.ts";
@@ -62,6 +63,7 @@ export class Store {
   readonly registry: Registry;
   readonly queues: Queues;
   readonly due: Due;
+  readonly apiKeys: ApiKeys;
   readonly #connections: Connections;
   readonly #keys: Keys;
   readonly #feed: Feed;
@@ -80,6 +82,7 @@ export class Store {
     this.registry = new Registry(redis, keys, clock);
     this.queues = new Queues(connections.queues, keys, log);
     this.due = new Due(redis, keys, clock);
+    this.apiKeys = new ApiKeys(redis, keys);
     this.#committer = new Committer({ redis, keys, registry: this.registry, queues: this.queues, due: this.due });
     // Between two readings, and through an outage, the process's monotonic clock carries the time on.
     this.#clockSync = setInterval(() => clock.synchronize().catch(() => {}), CLOCK_SYNC_MS).unref();

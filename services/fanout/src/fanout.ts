@@ -1,4 +1,4 @@
-import { addA2ARoutes, addHealthRoutes, createApp, type EventStreamer } from "@longhaul/http";
+import { addA2ARoutes, createGuardedApp, type EventStreamer } from "@longhaul/http";
 import type { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
 import type { Hono } from "hono";
@@ -22,8 +22,7 @@ export interface Fanout {
 
 export function createFanout({ operations, log, heartbeatMs = 2000, stallMs = 60_000 }: FanoutOptions): Fanout {
   const streams = createStreamer({ log, heartbeatMs, stallMs });
-  const app = createApp(log);
-  addHealthRoutes(app, operations);
+  const app = createGuardedApp(operations, log);
   addA2ARoutes(app, {
     operations,
     handlers: { subscribeToTask: (call, request) => operations.subscribeToTask(call, request) },

@@ -17,20 +17,24 @@ function taskIdOf(c: Context): string {
 }
 
 /** Serves the operator API. Each route answers with the task's details. */
-export function addAdminRoutes(app: Hono, { operator }: Operations): void {
+export function addAdminRoutes(app: Hono, operations: Operations): void {
+  const { operator } = operations;
+
   function addAction<Request>(
     action: string,
     schema: z.ZodType<Request>,
     act: (call: OperatorCall, taskId: string, request: Request) => Promise<TaskDetails>,
   ): void {
     app.post(`/admin/tasks/:taskId/${action}`, async (c) => {
-      const call = readOrigin(c);
+      const call = await readOrigin(c, operations);
       const body = await readJson(c.req.raw);
       return details(c, await act(call, taskIdOf(c), parseParams(schema, body === undefined ? {} : body)));
     });
   }
 
-  app.get("/admin/tasks/:taskId", async (c) => details(c, await operator.getTask(readOrigin(c), taskIdOf(c))));
+  app.get("/admin/tasks/:taskId", async (c) =>
+    details(c, await operator.getTask(await readOrigin(c, operations), taskIdOf(c))),
+  );
   addAction("pause", noteRequestSchema, operator.pause.bind(operator));
   addAction("resume", resumeRequestSchema, operator.resume.bind(operator));
   addAction("cancel", noteRequestSchema, operator.cancel.bind(operator));

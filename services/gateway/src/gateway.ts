@@ -1,4 +1,4 @@
-import { addA2ARoutes, addHealthRoutes, createApp, type EventStreamer } from "@longhaul/http";
+import { addA2ARoutes, createGuardedApp, type EventStreamer } from "@longhaul/http";
 import type { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
 import type { Hono } from "hono";
@@ -15,13 +15,12 @@ export interface GatewayOptions {
 }
 
 /**
- * The front door, as a Hono app. It adds no middleware outside its own routes, so it can be mounted in another app.
+ * The front door, as a Hono app. Mount it below a path of its own in another app, since it guards all that is there.
  *
  * @example app.route("/longhaul", createGateway({ operations, streams, log }));
  */
 export function createGateway({ operations, streams, log, publicUrl }: GatewayOptions): Hono {
-  const app = createApp(log);
-  addHealthRoutes(app, operations);
+  const app = createGuardedApp(operations, log);
   addDiscoveryRoutes(app, operations, publicUrl);
   addAdminRoutes(app, operations);
   addA2ARoutes(app, { operations, handlers: createHandlers(operations), streams, log, publicUrl });

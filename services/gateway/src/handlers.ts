@@ -1,3 +1,4 @@
+import type { AgentManifest } from "@longhaul/agent";
 import type { Handlers, WireCall } from "@longhaul/http";
 import type { Operations } from "@longhaul/operations";
 import { A2AError, type AgentCard } from "@longhaul/protocol";
@@ -16,16 +17,11 @@ export function createHandlers(operations: Operations): Required<Handlers> {
     getTaskPushNotificationConfig: operations.getTaskPushNotificationConfig.bind(operations),
     listTaskPushNotificationConfigs: operations.listTaskPushNotificationConfigs.bind(operations),
     deleteTaskPushNotificationConfig: operations.deleteTaskPushNotificationConfig.bind(operations),
-    getExtendedAgentCard: (call) => getExtendedAgentCard(operations, call),
+    getExtendedAgentCard: (call) => operations.getExtendedAgentCard(call, (agent) => describeExtended(agent, call)),
   };
 }
 
-async function getExtendedAgentCard(operations: Operations, call: WireCall): Promise<AgentCard> {
-  const agent = await operations.agent(call.agent);
-  if (!agent.protocolVersions.includes(call.protocolVersion)) {
-    const message = `The agent ${agent.name} speaks only A2A ${agent.protocolVersions.join(" and ")}.`;
-    throw new A2AError("VERSION_NOT_SUPPORTED", message);
-  }
+function describeExtended(agent: AgentManifest, call: WireCall): AgentCard {
   if (!hasExtendedCard(agent)) {
     // 1.0 keeps "not configured" for an agent that declares an extended card and has none.
     const reason = call.protocolVersion === "1.0" ? "UNSUPPORTED_OPERATION" : "EXTENDED_AGENT_CARD_NOT_CONFIGURED";

@@ -10,11 +10,11 @@ import { waitMethods } from "./wait-methods.ts";
 /** The `ctx` of one run. None of its methods uses `this`, so authors can take them apart. */
 export function createContext(replay: Replay, message: Message): Context {
   const { head, journal, top } = replay;
-  const { metadata = {}, acceptedOutputModes = [], extensions = [] } = journal.request;
+  const { metadata = {}, acceptedOutputModes = [], extensions = [], roles = [], scopes = [] } = journal.request;
   return {
     taskId: head.id,
     contextId: head.contextId,
-    caller: { ...head.owner },
+    caller: { ...head.owner, roles, scopes },
     message,
     text: textOf(message),
     metadata,

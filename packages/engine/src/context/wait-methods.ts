@@ -1,5 +1,6 @@
 import {
   type Answer,
+  type ApprovalOptions,
   type Content,
   type Context,
   type Decision,
@@ -14,14 +15,14 @@ import {
   WaitTimeoutError,
 } from "@longhaul/agent";
 import type { WaitKind, WaitOutcome } from "@longhaul/lifecycle";
-import type { Message } from "@longhaul/protocol";
+import { MAX_ID_LENGTH, type Message } from "@longhaul/protocol";
 import { z } from "zod";
 import { toParts } from "../content.ts";
 import { checked, Fault, quote } from "../fault.ts";
 import type { Replay } from "../replay.ts";
 import { changedKind } from "../waits.ts";
 
-type Options<Data> = WaitOptions & { schema?: z.ZodType<Data> };
+type Options<Data> = ApprovalOptions & { schema?: z.ZodType<Data> };
 
 interface Asking<Data, Value> {
   kind: WaitKind;
@@ -36,6 +37,7 @@ const optionsSchema = z
   .strictObject({
     timeout: durationSchema.optional(),
     schema: z.instanceof(z.ZodType, { error: "expected a zod 4 schema" }).optional(),
+    role: z.string().min(1).max(MAX_ID_LENGTH).optional(),
   })
   .prefault({});
 
@@ -61,7 +63,7 @@ export function waitMethods(replay: Replay): Pick<Context, "ask" | "requireAuth"
     prompt: string,
     options: Options<Data> & { schema: z.ZodType<Data> },
   ): Promise<Decision<Data | undefined>>;
-  function approval(name: string, prompt: string, options?: WaitOptions): Promise<Decision>;
+  function approval(name: string, prompt: string, options?: ApprovalOptions): Promise<Decision>;
   function approval(name: string, prompt: string, options?: Options<unknown>): Promise<Decision<unknown>> {
     return waitFor(replay, {
       kind: "approval",
@@ -124,6 +126,9 @@ function waitFor<Data, Value>(
   return replay.guard(async (frame) => {
     const name = replay.names.take(frame, "wait", asking.name);
     const options = checked(optionsSchema, asking.options, `An option of the wait ${quote(name)}`);
+    if (options.role !== undefined && kind !== "approval") {
+      throw new Fault("agent_misuse", `The wait ${quote(name)} has a role, which only an approval can require.`);
+    }
     const schema = options.schema && toJsonSchema(options.schema, "input");
     const parts = kind === "message" ? [] : toParts(content, `The prompt of ${quote(name)}`).parts;
 
@@ -133,6 +138,7 @@ function waitFor<Data, Value>(
         kind,
         prompt,
         schema,
+        role: options.role,
         timeoutMs: options.timeout,
       };
       const outcome = await replay.waits.wait(frame.lifetime, request);

@@ -23,11 +23,11 @@ async function work(files: string[], flags: Flags): Promise<void> {
 
 /** The commands that run one service each. */
 export function addServices(program: Command): void {
-  withSettings(program.command("gateway"), ["http", "storage", "logging"])
+  withSettings(program.command("gateway"), ["http", "security", "storage", "logging"])
     .description("Serve the agents that workers have registered")
     .action((flags: Flags) => serve(flags, (longhaul) => longhaul.startGateway()));
 
-  withSettings(program.command("fanout"), ["http", "storage", "logging"])
+  withSettings(program.command("fanout"), ["http", "security", "storage", "logging"])
     .description("Serve event streams alone, at the gateway's paths")
     .action((flags: Flags) => serve(flags, (longhaul) => longhaul.startFanout()));
 

@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { http } from "./http.ts";
 import { logging } from "./logging.ts";
+import { security } from "./security.ts";
 import { settingMeta } from "./setting.ts";
 import { storage } from "./storage.ts";
 import { worker } from "./worker.ts";
 
 // A feature's settings are a file beside this one, named in these two lines. A command takes the flags of whole groups.
-const groups = { storage, http, worker, logging };
-export const settingsSchema = z.object({ ...storage, ...http, ...worker, ...logging });
+const groups = { storage, http, security, worker, logging };
+export const settingsSchema = z.object({ ...storage, ...http, ...security, ...worker, ...logging });
 
 export type SettingGroup = keyof typeof groups;
 

@@ -44,6 +44,16 @@ export function onOff(): z.ZodType<boolean, boolean | string> {
   return z.union([z.boolean(), z.stringbool()], { error: "true or false" });
 }
 
+/** Takes an array, or text with commas or spaces between the entries. */
+export function list(entry: z.ZodType<string, string>, entries: string): z.ZodType<string[], string | string[]> {
+  const error = `${entries}, separated by commas`;
+  const split = z.string().transform((value) => value.match(/[^\s,"']+/g) ?? []);
+  return z
+    .union([z.array(z.string()), split], { error })
+    .refine((values) => values.every((value) => entry.safeParse(value).success), { error })
+    .transform((values) => values.map((value) => entry.parse(value)));
+}
+
 export function text(pattern: RegExp, error: string): z.ZodString {
   return z.string({ error }).regex(pattern, { error });
 }

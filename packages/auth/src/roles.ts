@@ -1,0 +1,33 @@
+import type { Identity } from "./identity.ts";
+
+export type Role = "caller" | "viewer" | "operator" | "admin";
+
+/** After a role's name, this grants it in every tenant. */
+const GLOBAL = ":global";
+
+/** Each role, with all that it includes. A viewer only reads, so it does not include caller. */
+const INCLUDES = new Map<string, string[]>([
+  ["caller", ["caller"]],
+  ["viewer", ["viewer"]],
+  ["operator", ["operator", "viewer", "caller"]],
+  ["admin", ["admin", "operator", "viewer", "caller"]],
+]);
+
+const nameOf = (grant: string): string => (grant.endsWith(GLOBAL) ? grant.slice(0, -GLOBAL.length) : grant);
+
+function includes(grant: string, role: string): boolean {
+  const name = nameOf(grant);
+  return INCLUDES.get(name)?.includes(role) ?? name === role;
+}
+
+/** Whether an identity holds one of Longhaul's roles, or one of the user's own, in a tenant. Default: its own tenant. */
+export function hasRole(identity: Identity, role: string, tenant: string = identity.tenant): boolean {
+  if (tenant !== identity.tenant) return hasGlobalRole(identity, role);
+  if (identity.method === "none" || identity.roles.some((grant) => includes(grant, role))) return true;
+  return role === "caller" && !identity.roles.some((grant) => INCLUDES.has(nameOf(grant)));
+}
+
+/** Whether an identity holds a role in every tenant. */
+export function hasGlobalRole({ method, roles }: Identity, role: string): boolean {
+  return method === "none" || roles.some((grant) => grant.endsWith(GLOBAL) && includes(grant, role));
+}

@@ -1,0 +1,35 @@
+import type { Role } from "@longhaul/auth";
+import type { OperationName } from "@longhaul/protocol";
+
+export interface Rule {
+  role: Role;
+  /** Whether the operation can change anything. */
+  writes: boolean;
+}
+
+/** A caller reaches only its own tasks, and only with the scopes that their agent requires. */
+const A2A_RULES = {
+  sendMessage: { role: "caller", writes: true },
+  sendStreamingMessage: { role: "caller", writes: true },
+  getTask: { role: "caller", writes: false },
+  listTasks: { role: "caller", writes: false },
+  cancelTask: { role: "caller", writes: true },
+  subscribeToTask: { role: "caller", writes: false },
+  createTaskPushNotificationConfig: { role: "caller", writes: true },
+  getTaskPushNotificationConfig: { role: "caller", writes: false },
+  listTaskPushNotificationConfigs: { role: "caller", writes: false },
+  deleteTaskPushNotificationConfig: { role: "caller", writes: true },
+  getExtendedAgentCard: { role: "caller", writes: false },
+} satisfies Record<OperationName, Rule>;
+
+/** Every operation that acts for someone. An operator's role counts in the tenant that the task belongs to. */
+export const RULES = {
+  ...A2A_RULES,
+  "operator.getTask": { role: "viewer", writes: false },
+  "operator.pause": { role: "operator", writes: true },
+  "operator.resume": { role: "operator", writes: true },
+  "operator.cancel": { role: "operator", writes: true },
+  "operator.rerun": { role: "operator", writes: true },
+} satisfies Record<string, Rule>;
+
+export type RuleName = keyof typeof RULES;

@@ -1,0 +1,48 @@
+import type { Redis } from "ioredis";
+import { reach } from "./connection.ts";
+import type { Keys } from "./keys.ts";
+
+/** What is kept of an API key. It is stored as JSON, so it is part of the stored format. */
+export interface ApiKeyRecord {
+  id: string;
+  /** SHA-256 of the key, in hexadecimal. */
+  hash: string;
+  /** Keys with one name and tenant are one caller, which is how a key is replaced. */
+  name: string;
+  tenant: string;
+  roles: string[];
+  scopes: string[];
+  createdAt: number;
+  expiresAt?: number;
+}
+
+export class ApiKeys {
+  readonly #redis: Redis;
+  readonly #key: string;
+
+  constructor(redis: Redis, keys: Keys) {
+    this.#redis = redis;
+    this.#key = keys.apiKeys();
+  }
+
+  async add(record: ApiKeyRecord): Promise<void> {
+    const added = await reach(this.#redis.hsetnx(this.#key, record.id, JSON.stringify(record)));
+    if (!added) throw new Error(`The new key id ${record.id} is taken. Try again.`);
+  }
+
+  async find(id: string): Promise<ApiKeyRecord | undefined> {
+    const stored = await reach(this.#redis.hget(this.#key, id));
+    return stored === null ? undefined : JSON.parse(stored);
+  }
+
+  /** Oldest first. */
+  async list(): Promise<ApiKeyRecord[]> {
+    const records = (await reach(this.#redis.hvals(this.#key))).map((stored): ApiKeyRecord => JSON.parse(stored));
+    return records.sort((a, b) => a.createdAt - b.createdAt);
+  }
+
+  /** False if there was no such key. */
+  async remove(id: string): Promise<boolean> {
+    return (await reach(this.#redis.hdel(this.#key, id))) === 1;
+  }
+}
