@@ -1,0 +1,1 @@
+export type { AgentCard } from "@longhaul/protocol";
