@@ -1,46 +1,66 @@
-import { readJson, readOrigin } from "@longhaul/http";
-import {
-  noteRequestSchema,
-  type Operations,
-  type OperatorCall,
-  resumeRequestSchema,
-  type TaskDetails,
-} from "@longhaul/operations";
-import { idSchema, parseParams } from "@longhaul/protocol";
-import type { Context, Hono } from "hono";
+import { noteRequestSchema, type Operations, resumeRequestSchema, taskDetailsSchema } from "@longhaul/operations";
+import { idSchema } from "@longhaul/protocol";
+import type { Hono } from "hono";
 import { z } from "zod";
+import { type AdminRoute, adminRoute } from "./admin-route.ts";
 
-const pathSchema = z.object({ taskId: idSchema });
+const taskPath = z.object({ taskId: idSchema });
 
-function taskIdOf(c: Context): string {
-  return parseParams(pathSchema, c.req.param()).taskId;
-}
+/** The operator API. Routing and the OpenAPI document both come from this table. The first path that fits is taken. */
+export const ADMIN_ROUTES: AdminRoute[] = [
+  adminRoute({
+    method: "GET",
+    path: "/admin/tasks/:taskId",
+    rule: "operator.getTask",
+    summary: "Read a task with its waits, steps and timeline",
+    params: taskPath,
+    response: taskDetailsSchema,
+    handle: ({ operations, call, params }) => operations.operator.getTask(call, params.taskId),
+  }),
+  adminRoute({
+    method: "POST",
+    path: "/admin/tasks/:taskId/pause",
+    rule: "operator.pause",
+    summary: "Pause a task",
+    description: "Steps that are running finish, and no new one starts.",
+    params: taskPath,
+    body: noteRequestSchema,
+    response: taskDetailsSchema,
+    handle: ({ operations, call, params, body }) => operations.operator.pause(call, params.taskId, body),
+  }),
+  adminRoute({
+    method: "POST",
+    path: "/admin/tasks/:taskId/resume",
+    rule: "operator.resume",
+    summary: "Lift a pause, or decide an approval",
+    params: taskPath,
+    body: resumeRequestSchema,
+    response: taskDetailsSchema,
+    handle: ({ operations, call, params, body }) => operations.operator.resume(call, params.taskId, body),
+  }),
+  adminRoute({
+    method: "POST",
+    path: "/admin/tasks/:taskId/cancel",
+    rule: "operator.cancel",
+    summary: "Cancel a task",
+    params: taskPath,
+    body: noteRequestSchema,
+    response: taskDetailsSchema,
+    handle: ({ operations, call, params, body }) => operations.operator.cancel(call, params.taskId, body),
+  }),
+  adminRoute({
+    method: "POST",
+    path: "/admin/tasks/:taskId/rerun",
+    rule: "operator.rerun",
+    summary: "Start a failed task again",
+    description: "Answers with a new task, which keeps the finished steps. Asking again gives the same new task.",
+    params: taskPath,
+    body: noteRequestSchema,
+    response: taskDetailsSchema,
+    handle: ({ operations, call, params, body }) => operations.operator.rerun(call, params.taskId, body),
+  }),
+];
 
-/** Serves the operator API. Each route answers with the task's details. */
 export function addAdminRoutes(app: Hono, operations: Operations): void {
-  const { operator } = operations;
-
-  function addAction<Request>(
-    action: string,
-    schema: z.ZodType<Request>,
-    act: (call: OperatorCall, taskId: string, request: Request) => Promise<TaskDetails>,
-  ): void {
-    app.post(`/admin/tasks/:taskId/${action}`, async (c) => {
-      const call = await readOrigin(c, operations);
-      const body = await readJson(c.req.raw);
-      return details(c, await act(call, taskIdOf(c), parseParams(schema, body === undefined ? {} : body)));
-    });
-  }
-
-  app.get("/admin/tasks/:taskId", async (c) =>
-    details(c, await operator.getTask(await readOrigin(c, operations), taskIdOf(c))),
-  );
-  addAction("pause", noteRequestSchema, operator.pause.bind(operator));
-  addAction("resume", resumeRequestSchema, operator.resume.bind(operator));
-  addAction("cancel", noteRequestSchema, operator.cancel.bind(operator));
-  addAction("rerun", noteRequestSchema, operator.rerun.bind(operator));
-}
-
-function details(c: Context, task: TaskDetails): Response {
-  return c.body(JSON.stringify(task), 200, { "Content-Type": "application/json", "Cache-Control": "no-store" });
+  for (const route of ADMIN_ROUTES) app.on(route.method, route.path, (c) => route.serve(c, operations));
 }
