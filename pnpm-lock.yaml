@@ -399,6 +399,9 @@ importers:
       '@longhaul/operations':
         specifier: workspace:*
         version: link:../operations
+      '@longhaul/outbound':
+        specifier: workspace:*
+        version: link:../outbound
       '@longhaul/platform':
         specifier: workspace:*
         version: link:../platform
@@ -423,6 +426,9 @@ importers:
       '@longhaul/lifecycle':
         specifier: workspace:*
         version: link:../lifecycle
+      '@longhaul/outbound':
+        specifier: workspace:*
+        version: link:../outbound
       '@longhaul/platform':
         specifier: workspace:*
         version: link:../platform
@@ -432,6 +438,8 @@ importers:
       '@longhaul/store':
         specifier: workspace:*
         version: link:../store
+
+  packages/outbound: {}
 
   packages/platform: {}
 
@@ -499,6 +507,9 @@ importers:
       '@longhaul/lifecycle':
         specifier: workspace:*
         version: link:../../packages/lifecycle
+      '@longhaul/outbound':
+        specifier: workspace:*
+        version: link:../../packages/outbound
       '@longhaul/platform':
         specifier: workspace:*
         version: link:../../packages/platform

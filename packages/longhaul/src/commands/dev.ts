@@ -1,3 +1,4 @@
+import { LOOPBACK } from "@longhaul/outbound";
 import { createLogger, readSettings } from "@longhaul/platform";
 import type { Command } from "commander";
 import { AgentWatcher } from "../agents/watcher.ts";
@@ -7,7 +8,8 @@ import { runUntilSignal } from "./run.ts";
 import { welcome } from "./welcome.ts";
 
 async function dev(files: string[], flags: Record<string, unknown>): Promise<void> {
-  const settings = readSettings({ flags });
+  const given = readSettings({ flags });
+  const settings = { ...given, pushAllow: [...LOOPBACK, ...(given.pushAllow ?? [])] };
   const log = createLogger({ level: settings.logLevel, readable: true });
   const watcher = new AgentWatcher(files);
   const agents = files.length === 0 ? [demo] : await watcher.load();
@@ -33,7 +35,7 @@ async function dev(files: string[], flags: Record<string, unknown>): Promise<voi
 }
 
 export function addDev(program: Command): void {
-  withSettings(program.command("dev"), ["http", "security", "worker", "storage", "logging"])
+  withSettings(program.command("dev"), ["http", "security", "worker", "outbound", "webhooks", "storage", "logging"])
     .description("Run everything in one process, and reload agents when their files change")
     .argument("[module...]", ".ts or .js files that export agents; with none, the demo agent runs")
     .action(dev);

@@ -8,6 +8,8 @@ test("with nothing set, the defaults apply", () => {
     dataDir: ".longhaul",
     installRedis: false,
     prefix: "longhaul",
+    pushRetryFor: 86_400_000,
+    pushTimeout: 15_000,
     host: "127.0.0.1",
     port: 4000,
     heartbeat: 2000,

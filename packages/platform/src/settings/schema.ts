@@ -1,14 +1,24 @@
 import { z } from "zod";
 import { http } from "./http.ts";
 import { logging } from "./logging.ts";
+import { outbound } from "./outbound.ts";
 import { security } from "./security.ts";
 import { settingMeta } from "./setting.ts";
 import { storage } from "./storage.ts";
+import { webhooks } from "./webhooks.ts";
 import { worker } from "./worker.ts";
 
 // A feature's settings are a file beside this one, named in these two lines. A command takes the flags of whole groups.
-const groups = { storage, http, security, worker, logging };
-export const settingsSchema = z.object({ ...storage, ...http, ...security, ...worker, ...logging });
+const groups = { storage, http, security, worker, outbound, webhooks, logging };
+export const settingsSchema = z.object({
+  ...storage,
+  ...http,
+  ...security,
+  ...worker,
+  ...outbound,
+  ...webhooks,
+  ...logging,
+});
 
 export type SettingGroup = keyof typeof groups;
 
