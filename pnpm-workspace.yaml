@@ -2,8 +2,9 @@ packages:
   - packages/*
   - services/*
 
-# Both ship prebuilt binaries as optional packages, so no install script has to run.
+# No install script has to run: scarf's only reports the install, and the others ship prebuilt binaries.
 allowBuilds:
+  "@scarf/scarf": false
   esbuild: false
   msgpackr-extract: false
 
