@@ -340,6 +340,30 @@ importers:
         specifier: workspace:*
         version: link:../store
 
+  packages/calls:
+    dependencies:
+      '@longhaul/agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@longhaul/auth':
+        specifier: workspace:*
+        version: link:../auth
+      '@longhaul/lifecycle':
+        specifier: workspace:*
+        version: link:../lifecycle
+      '@longhaul/operations':
+        specifier: workspace:*
+        version: link:../operations
+      '@longhaul/platform':
+        specifier: workspace:*
+        version: link:../platform
+      '@longhaul/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@longhaul/store':
+        specifier: workspace:*
+        version: link:../store
+
   packages/client:
     dependencies:
       '@longhaul/protocol':
@@ -351,6 +375,9 @@ importers:
       '@longhaul/agent':
         specifier: workspace:*
         version: link:../agent
+      '@longhaul/calls':
+        specifier: workspace:*
+        version: link:../calls
       '@longhaul/lifecycle':
         specifier: workspace:*
         version: link:../lifecycle
@@ -519,6 +546,9 @@ importers:
       '@longhaul/agent':
         specifier: workspace:*
         version: link:../../packages/agent
+      '@longhaul/calls':
+        specifier: workspace:*
+        version: link:../../packages/calls
       '@longhaul/engine':
         specifier: workspace:*
         version: link:../../packages/engine

@@ -1,5 +1,6 @@
 import type { Json, JsonObject, Message, Part, Task } from "@longhaul/protocol";
 import type { z } from "zod";
+import type { CallMethod } from "./call.ts";
 import type { Duration } from "./duration.ts";
 import type { RetryOptions } from "./retry.ts";
 
@@ -157,6 +158,15 @@ export interface Context {
     options: ApprovalOptions & { schema: z.ZodType<Data> },
   ): Promise<Decision<Data | undefined>>;
   approval(name: string, prompt: string, options?: ApprovalOptions): Promise<Decision>;
+
+  /**
+   * Sends another agent a task, and waits for its result. After a crash it finds the same task again. It throws a
+   * `CallError` if that does not complete.
+   *
+   * @example
+   * const { text } = await ctx.call("translate", { skill: "translate" }, summary, { stream: true, timeout: "5m" });
+   */
+  call: CallMethod;
 
   /** Waits for a duration or until a date. */
   sleep(name: string, until: Duration | Date): Promise<void>;

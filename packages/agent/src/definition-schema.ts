@@ -56,6 +56,7 @@ export const definitionSchema = z
     dedupe: z.boolean().default(true),
     strict: z.boolean().default(false),
     scopes: scopes.optional(),
+    weight: z.number().min(0).max(1_000_000).default(100),
     selfApproval: z.boolean().optional(),
     maxConcurrentTasks: z.int().min(1).optional(),
     rateLimit: z

@@ -57,6 +57,8 @@ export interface AgentDefinition<Inputs = Record<string, unknown>> {
   scopes?: string[];
   /** Let operators approve tasks that they sent themselves. */
   selfApproval?: boolean;
+  /** Its share of the calls that name only a skill, against the other agents that have it. Default 100. */
+  weight?: number;
   /** The most tasks that may run at once, over all workers. Waiting tasks do not count. */
   maxConcurrentTasks?: number;
   /** A limit for each caller. `burstCapacity` defaults to `requestsPerMinute`. */

@@ -1,3 +1,5 @@
+export * from "./call.ts";
+export { checkerFor } from "./checker.ts";
 export type * from "./context.ts";
 export { type Agent, defineAgent, isAgent } from "./define-agent.ts";
 export type * from "./definition.ts";

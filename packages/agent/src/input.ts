@@ -3,11 +3,11 @@ import type { z } from "zod";
 
 export type Reading<Value> = { ok: true; value: Value } | { ok: false; problem: string };
 
-export function textOf(message: Message): string {
+export function textOf(message: Pick<Message, "parts">): string {
   return message.parts.flatMap((part) => part.text ?? []).join("\n");
 }
 
-export function dataOf(message: Message): Json | undefined {
+export function dataOf(message: Pick<Message, "parts">): Json | undefined {
   return message.parts.find((part) => part.data !== undefined)?.data;
 }
 
@@ -15,7 +15,7 @@ export function dataOf(message: Message): Json | undefined {
  * Reads a skill's input or a question's answer out of a message: the first data part; else the first text part that
  * holds JSON which fits; else the text itself, for a schema such as `z.enum(["yes", "no"])`.
  */
-export function readInput<Value>(message: Message, schema: z.ZodType<Value>): Reading<Value> {
+export function readInput<Value>(message: Pick<Message, "parts">, schema: z.ZodType<Value>): Reading<Value> {
   const data = dataOf(message);
   if (data !== undefined) return readValue(data, schema);
 

@@ -21,6 +21,7 @@ export interface AgentManifest {
   inbox: boolean;
   serial: boolean;
   retry: RetryManifest;
+  weight: number;
   scopes?: string[];
   selfApproval?: boolean;
   maxConcurrentTasks?: number;

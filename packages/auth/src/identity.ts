@@ -6,8 +6,9 @@ export const DEFAULT_TENANT = "default";
 
 /** Who a request is from. It never holds the credential. */
 export interface Identity extends Caller {
-  /** What vouches for it. With `none`, no authentication is set, and everything is allowed. */
-  method: "none" | "jwt" | "key" | "app";
+  /** What vouches for it. With `none`, no authentication is set, and everything is allowed.
+   * With `task`, a task calls for its owner. */
+  method: "none" | "jwt" | "key" | "app" | "task";
   /** The client's IP address, as far as it is known. */
   address?: string;
   /** When the credential stops being valid, in milliseconds since 1970. */
@@ -34,7 +35,7 @@ export const nameSchema: z.ZodString = z
   .regex(/^\P{Cc}+$/u, nameError);
 
 /** Each method has subjects of its own, so that a key named like a user is not that user. */
-export function subjectOf(method: Exclude<Identity["method"], "none">, name: string): string {
+export function subjectOf(method: Exclude<Identity["method"], "none" | "task">, name: string): string {
   return `${method}:${name}`;
 }
 

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { Lifetime } from "./lifetime.ts";
+import type { Edit } from "./outbox.ts";
 
 /** One try at a step. */
 export interface Attempt {
@@ -7,6 +8,8 @@ export interface Attempt {
   id: string;
   /** What the attempt has set in its conversation. It is committed with the step's result. */
   conversation: Map<string, string | undefined>;
+  /** What else is committed with the step's result. */
+  edits: Edit[];
   succeeded: boolean;
 }
 

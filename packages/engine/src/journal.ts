@@ -22,7 +22,7 @@ export class Journal {
   readonly notes: EntryOf<"note">[] = [];
   /** How many entries have been read. */
   length = 0;
-  /** The size of all step results. */
+  /** The size of all results of steps and calls. */
   bytes = 0;
   /** The replay-safe time: that of the latest result handed over. */
   now: number;
@@ -57,6 +57,7 @@ export class Journal {
       else {
         const recorded = { result: entry, position: this.length, time: this.#latestTime };
         if (entry.type === "step") this.bytes += entry.value.length;
+        if (entry.type === "wait" && entry.kind === "call") this.bytes += JSON.stringify(entry.outcome).length;
         this.#recorded.set(entry.name, recorded);
         if (this.#askers.has(entry.name)) this.#makeReady(recorded);
       }

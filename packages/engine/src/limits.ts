@@ -7,6 +7,7 @@ export const MAX_NAMES = 100_000;
 /** With its scopes. */
 export const MAX_NAME_LENGTH = 1000;
 export const MAX_OPEN_WAITS = 10_000;
+export const MAX_OPEN_CALLS = 1000;
 /** The prompts and schemas of the waits that are open at one time. They are part of the head. */
 export const MAX_PROMPT_BYTES: number = 4 * MIB;
 export const MAX_RESULT_BYTES: number = 16 * MIB;

@@ -2,7 +2,7 @@ import { Fault, quote } from "./fault.ts";
 import type { Frame } from "./frame.ts";
 import { MAX_NAME_LENGTH, MAX_NAMES } from "./limits.ts";
 
-export type Named = "step" | "wait" | "scope" | "race";
+export type Named = "step" | "wait" | "scope" | "race" | "call";
 
 /** Results are found by name, so that a deploy can add, remove and reorder steps. So no two may share one. */
 export class Names {

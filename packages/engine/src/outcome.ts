@@ -1,4 +1,4 @@
-import { type FatalError, type RecordedError, StepError, WaitTimeoutError } from "@longhaul/agent";
+import { CallError, type FatalError, type RecordedError, StepError, WaitTimeoutError } from "@longhaul/agent";
 import type { Failure } from "@longhaul/lifecycle";
 import type { Part } from "@longhaul/protocol";
 import { Fault, messageOf, quote } from "./fault.ts";
@@ -34,6 +34,7 @@ function describe(thrown: unknown): Failure {
   if (isFatal(thrown)) return { code: thrown.code, message: thrown.message, source: sourceOf(thrown.cause) };
   if (thrown instanceof WaitTimeoutError)
     return { code: "wait_timed_out", message: thrown.message, source: thrown.wait };
+  if (thrown instanceof CallError) return { code: "call_failed", message: describeCall(thrown), source: thrown.call };
   if (!(thrown instanceof StepError)) {
     const source = thrown instanceof Error ? sourceOf(thrown.cause) : undefined;
     return { code: "agent_error", message: "The agent failed with an unexpected error.", source };
@@ -49,6 +50,11 @@ function describe(thrown: unknown): Failure {
   };
 }
 
+/** What a called agent says is written for callers. A network error may name an address, and is not. */
+function describeCall({ call, code, agent, message }: CallError): string {
+  return `The call ${quote(call)} failed. ${code === "unreachable" ? `The agent ${agent} could not be reached.` : message}`;
+}
+
 /** By name, since the agent may have been written against another copy of the package. */
 function isFatal(thrown: unknown): thrown is FatalError {
   return thrown instanceof Error && thrown.name === "FatalError" && "code" in thrown && typeof thrown.code === "string";
@@ -56,5 +62,6 @@ function isFatal(thrown: unknown): thrown is FatalError {
 
 function sourceOf(cause: unknown): string | undefined {
   if (cause instanceof StepError) return cause.step;
+  if (cause instanceof CallError) return cause.call;
   return cause instanceof WaitTimeoutError ? cause.wait : undefined;
 }

@@ -38,7 +38,7 @@ export class Output {
     this.#events = log.length;
     for (const event of log) {
       if ("status" in event) this.#earlierReports = event.report ?? this.#earlierReports;
-      else {
+      else if (event.call === undefined) {
         this.#ledgerOf(event.artifact).restore(event);
         if (!event.withdraws) this.#bytes += JSON.stringify(event.artifact.parts).length;
       }

@@ -1,4 +1,5 @@
 import type { Agent } from "@longhaul/agent";
+import type { Calls } from "@longhaul/calls";
 import type { Head } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import type { Store } from "@longhaul/store";
@@ -14,6 +15,7 @@ import { Waits } from "./waits.ts";
 
 export interface ReplayOptions {
   store: Store;
+  calls: Calls;
   agent: Agent;
   /** As of the claim. */
   head: Head;
@@ -27,6 +29,7 @@ export interface ReplayOptions {
 /** The memory of one pass through an executor: what its context works on, and what the run's loop drives. */
 export class Replay {
   readonly store: Store;
+  readonly calls: Calls;
   readonly agent: Agent;
   readonly head: Head;
   readonly log: Logger;
@@ -41,8 +44,9 @@ export class Replay {
   readonly #debug: boolean;
   #outcome: Outcome | undefined;
 
-  constructor({ store, agent, head, log, debug, poke }: ReplayOptions) {
+  constructor({ store, calls, agent, head, log, debug, poke }: ReplayOptions) {
     this.store = store;
+    this.calls = calls;
     this.agent = agent;
     this.head = head;
     this.log = log;

@@ -1,5 +1,6 @@
 import { setImmediate as microtasksDrained } from "node:timers/promises";
 import type { Agent } from "@longhaul/agent";
+import type { Calls } from "@longhaul/calls";
 import {
   Change,
   completeTask,
@@ -18,6 +19,7 @@ import { Replay } from "./replay.ts";
 
 export interface RunOptions {
   store: Store;
+  calls: Calls;
   agent: Agent;
   /** The task as its claim left it. */
   claimed: TaskVersion;

@@ -22,6 +22,8 @@ export interface StepRequest {
   code: (step: Step) => unknown;
   retry: RetryManifest;
   timeoutMs?: number;
+  /** The call that the step is part of. */
+  call?: string;
 }
 
 type Ending = { returned: unknown } | { thrown: unknown } | "abandoned";
@@ -103,7 +105,12 @@ export class Steps {
   /** Resolves to true if another attempt is to follow. */
   async #attempt(parent: Frame, request: StepRequest, retries: Retry[]): Promise<boolean> {
     const { head, store, output } = this.#replay;
-    const attempt: Attempt = { id: `${head.run.epoch}.${++this.#attempts}`, conversation: new Map(), succeeded: false };
+    const attempt: Attempt = {
+      id: `${head.run.epoch}.${++this.#attempts}`,
+      conversation: new Map(),
+      edits: [],
+      succeeded: false,
+    };
     const frame = parent.child(request.name, new Lifetime(parent.lifetime), attempt);
     frame.lifetime.onEnd(() => output.withdrawAttempt(attempt.id));
     const startedAt = store.clock.now();
@@ -114,7 +121,12 @@ export class Steps {
       frame.lifetime.end("This attempt of the step has failed.");
       return this.#recordFailure(request, retries, ending.thrown);
     }
-    this.#recordSuccess(frame, attempt, { value: ending.returned, startedAt, attempts: retries.length + 1 });
+    this.#recordSuccess(frame, attempt, {
+      value: ending.returned,
+      startedAt,
+      attempts: retries.length + 1,
+      call: request.call,
+    });
     return false;
   }
 
@@ -150,7 +162,7 @@ export class Steps {
   #recordSuccess(
     frame: Frame,
     attempt: Attempt,
-    result: { value: unknown; startedAt: number; attempts: number },
+    result: { value: unknown; startedAt: number; attempts: number; call?: string },
   ): void {
     const { journal, outbox, output } = this.#replay;
     const value = encodeValue(result.value, `${frame.place} returned`);
@@ -166,11 +178,12 @@ export class Steps {
     outbox.push((change) => {
       change.record({ ...result, type: "step", name: frame.path, attemptId: attempt.id, value });
       for (const [key, stored] of attempt.conversation) change.conversation.set(key, stored);
+      for (const edit of attempt.edits) edit(change);
       forgiveCrashes(change);
     }, value.length);
   }
 
-  async #recordFailure({ name, retry }: StepRequest, retries: Retry[], thrown: unknown): Promise<boolean> {
+  async #recordFailure({ name, retry, call }: StepRequest, retries: Retry[], thrown: unknown): Promise<boolean> {
     const { outbox, log } = this.#replay;
     const read = readError(thrown);
     const { error } = read;
@@ -189,7 +202,7 @@ export class Steps {
     outbox.push((change) => {
       change.record(
         delayMs === undefined
-          ? { type: "step-failed", name, attempts, error }
+          ? { type: "step-failed", name, attempts, error, call }
           : { type: "retry", name, error, delayMs },
       );
       change.tellOperators({ type: "error", step: name, attempt: attempts, message: error.message, stack });

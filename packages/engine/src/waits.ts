@@ -6,7 +6,10 @@ import { inMebibytes, MAX_OPEN_WAITS, MAX_PROMPT_BYTES } from "./limits.ts";
 import type { Outbox } from "./outbox.ts";
 
 /** A wait that is yet to be opened. With `timeoutMs`, its end is counted from the commit that opens it. */
-export type WaitRequest = Pick<Wait, "name" | "kind" | "prompt" | "schema" | "role" | "expiresAt"> & {
+export type WaitRequest = Pick<
+  Wait,
+  "name" | "kind" | "prompt" | "schema" | "role" | "expiresAt" | "call" | "child"
+> & {
   timeoutMs?: number;
 };
 

@@ -1,4 +1,4 @@
-import type { Artifact, Json, JsonObject, Message, TaskStatus } from "@longhaul/protocol";
+import type { Artifact, Json, JsonObject, Message, Task, TaskStatus } from "@longhaul/protocol";
 import type { WaitKind } from "./head.ts";
 import type { State } from "./machine.ts";
 
@@ -23,6 +23,8 @@ export interface ArtifactEvent {
   replaces?: true;
   /** Marks a re-send of what still stands, and says which writes no longer do. */
   withdraws?: Withdrawal;
+  /** The call whose child wrote it. */
+  call?: string;
 }
 
 export interface Withdrawal {
@@ -34,12 +36,13 @@ export interface Withdrawal {
 /** An entry of the journal, which runs replay. */
 export type JournalEntry = { at: number } & JournalFact;
 
+/** `call` marks the steps and waits that a `ctx.call` of that name is made of. */
 export type JournalFact =
   | { type: "request"; request: RequestDetails }
-  | { type: "step"; name: string; startedAt: number; attempts: number; attemptId: string; value: string }
-  | { type: "step-failed"; name: string; attempts: number; error: StoredError }
+  | { type: "step"; name: string; startedAt: number; attempts: number; attemptId: string; value: string; call?: string }
+  | { type: "step-failed"; name: string; attempts: number; error: StoredError; call?: string }
   | { type: "retry"; name: string; error: StoredError; delayMs: number }
-  | { type: "wait"; name: string; kind: WaitKind; outcome: WaitOutcome }
+  | { type: "wait"; name: string; kind: WaitKind; outcome: WaitOutcome; call?: string }
   | { type: "race"; name: string; winner: string }
   | { type: "mail"; message: Message }
   | { type: "note"; action: "pause" | "resume" | "rerun"; note: string; data?: Json; by: string };
@@ -66,6 +69,8 @@ export type WaitOutcome =
   | { type: "answer"; message: Message }
   | { type: "decision"; approved: boolean; note: string; data?: Json; by: string }
   | { type: "mail"; index: number }
+  /** With no `task`, the child's result was too large to keep. `streamed` has the ids of what it relayed. */
+  | { type: "child"; task?: Task; streamed?: string[] }
   | { type: "expired" };
 
 export interface Actor {
@@ -82,6 +87,7 @@ export type TimelineFact =
   | { type: "claimed"; epoch: number; takenFrom?: string }
   | { type: "handed-over" }
   | { type: "rerun"; as: string }
+  | { type: "called"; call: string; agent: string; taskId?: string }
   | { type: "held" | "hold-lifted" }
   | { type: "wait-opened"; wait: string; kind: WaitKind; prompt?: string }
   | { type: "wait-closed"; wait: string; outcome: "answered" | "approved" | "declined" | "expired" | "dropped" }

@@ -39,5 +39,6 @@ function finishByAgent(change: Change, trigger: Trigger, parts: Part[] | undefin
 function finish(change: Change, trigger: Trigger, message?: Message): void {
   move(change, trigger, message);
   change.set({ finishedAt: change.now, waits: [], held: undefined, showing: "" });
+  change.set({ children: change.head.children?.map((child) => ({ ...child, unwanted: true })) });
   change.setRun({ phase: "idle", worker: undefined, stranded: undefined });
 }

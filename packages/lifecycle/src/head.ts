@@ -40,6 +40,48 @@ export interface Head {
   cancelNote?: string;
   rerunOf?: string;
   rerunAs?: string;
+  /** The tasks that it has called, until their end is known or they are canceled. */
+  children?: Child[];
+  /** How much its children have streamed through it. */
+  relayedBytes?: number;
+  parent?: ParentLink;
+  /** How many calls lie between it and a task that no agent sent. */
+  depth?: number;
+  trace?: TraceContext;
+}
+
+/** The W3C headers that the task was sent with. */
+export interface TraceContext {
+  traceparent: string;
+  tracestate?: string;
+}
+
+export interface Child {
+  /** Tells it from the task's other children. */
+  key: string;
+  /** The call's full name. */
+  call: string;
+  agent: string;
+  /** The agent is not of this installation. */
+  outside?: true;
+  /** An outside agent's is known only once it has answered. */
+  taskId?: string;
+  /** When an outside agent last took a message. */
+  sentAt?: number;
+  /** Present if its output is relayed. `cursor` says how far that has got. */
+  stream?: { cursor: number; artifactIds: string[] };
+  /** The latest question that was reported. */
+  asked?: { id: string; at: number };
+  /** It is to be canceled. */
+  unwanted?: true;
+}
+
+export interface ParentLink {
+  taskId: string;
+  /** The {@link Child.key} that the parent knows this task by. */
+  key: string;
+  /** The parent relays this task's output. */
+  stream: boolean;
 }
 
 export interface Owner {
@@ -69,7 +111,7 @@ export interface Failure {
   source?: string;
 }
 
-export type WaitKind = "question" | "auth" | "approval" | "message" | "sleep" | "backoff";
+export type WaitKind = "question" | "auth" | "approval" | "message" | "sleep" | "backoff" | "call";
 
 /** Something that a run waits for. Its result goes in the journal under the same name. */
 export interface Wait {
@@ -84,4 +126,8 @@ export interface Wait {
   role?: string;
   /** Set once the question has entered the task's history. */
   messageId?: string;
+  /** The call that it is part of. */
+  call?: string;
+  /** The key of the child whose next report it waits for. */
+  child?: string;
 }

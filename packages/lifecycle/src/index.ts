@@ -1,4 +1,17 @@
 export { type Cause, Change } from "./change.ts";
+export {
+  abandonChild,
+  addChild,
+  findChild,
+  forgetChild,
+  isStopped,
+  MAX_CALL_DEPTH,
+  type Relay,
+  relayOutput,
+  reportChild,
+  updateChild,
+  withdrawRelayed,
+} from "./children.ts";
 export { createTask, type NewTask } from "./create.ts";
 export type * from "./entries.ts";
 export { cancelTask, completeTask, failTask, rejectTask } from "./finish.ts";

@@ -31,15 +31,17 @@ export function rerunTask(failed: FailedTask, id: string, cause: Cause, now: num
   const [request] = journal;
   if (!first || request?.type !== "request") throw new Error(`The stored task ${head.id} lacks its first message.`);
 
-  const { contextId, owner, agent, version, major, skill, seed, inbox, serial } = head;
+  const { contextId, owner, agent, version, major, skill, seed, inbox, serial, depth } = head;
   const deadlineAt = head.deadlineAt && now + head.deadlineAt - head.createdAt;
-  const task = { id, contextId, owner, agent, version, major, skill, seed, inbox, serial, deadlineAt };
+  const task = { id, contextId, owner, agent, version, major, skill, seed, inbox, serial, depth, deadlineAt };
   const change = createTask({ ...task, createdAt: now, rerunOf: head.id }, first, request.request, cause);
   // Attempt ids start with the epoch, and the copied output names the old ones.
   change.setRun({ epoch: head.run.epoch });
   for (const message of later) change.history.push({ ...message, taskId: id });
-  for (const entry of worthKeeping(journal, head.failure?.source)) change.journal.push(entry);
-  for (const event of events) if ("artifact" in event) change.events.push(event);
+  const again = callsToMakeAgain(journal, head.failure?.source);
+  const kept = journal.filter((entry) => !again.has(callOf(entry)));
+  for (const entry of worthKeeping(kept, head.failure?.source)) change.journal.push(entry);
+  for (const event of events) if ("artifact" in event && !again.has(event.call)) change.events.push(event);
   leaveNote(change, "rerun");
   return change;
 }
@@ -58,6 +60,24 @@ function worthKeeping(journal: JournalEntry[], failureSource: string | undefined
     if (entry.type === "race") return !failureSource?.startsWith(`${entry.name}/${entry.winner}/`);
     return !isSetback(entry) || (index < lastSuccess && "name" in entry && entry.name !== failureSource);
   });
+}
+
+/** The failed task's children are canceled. So a call stands only if it succeeded, or failed and was moved on from. */
+function callsToMakeAgain(journal: JournalEntry[], failureSource: string | undefined): Set<string | undefined> {
+  const lastSteps = new Map<string, { name: string; index: number }>();
+  let lastSuccess = -1;
+  for (const [index, entry] of journal.entries()) {
+    if (entry.type !== "step" && entry.type !== "step-failed" && entry.type !== "wait") continue;
+    if (entry.call !== undefined && entry.type !== "wait") lastSteps.set(entry.call, { name: entry.name, index });
+    if (entry.call === undefined ? !isSetback(entry) : entry.name.endsWith("#done")) lastSuccess = index;
+  }
+  const stands = (call: string, { name, index }: { name: string; index: number }): boolean =>
+    name.endsWith("#done") || (name.endsWith("#failed") && index < lastSuccess && call !== failureSource);
+  return new Set([...lastSteps].filter(([call, last]) => !stands(call, last)).map(([call]) => call));
+}
+
+function callOf(entry: JournalEntry): string | undefined {
+  return "call" in entry ? entry.call : undefined;
 }
 
 function isSetback(entry: JournalEntry): boolean {

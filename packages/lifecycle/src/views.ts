@@ -30,6 +30,7 @@ export function viewTask({ head, status, lastEventId, history, events }: TaskCon
     lastEventId,
     ...(head.state === "paused" && { state: "paused" }),
     ...(head.failure && { code: head.failure.code }),
+    ...(head.parent && { parentTaskId: head.parent.taskId }),
     ...(head.rerunOf && { rerunOf: head.rerunOf }),
   };
   return {

@@ -26,7 +26,7 @@ export function openWaits(change: Change, waits: Wait[]): void {
 /** Records how the waits ended, and sees that a run gets to read it. */
 export function closeWaits(change: Change, waits: Wait[], outcome: WaitOutcome): void {
   if (waits.length === 0) return;
-  for (const { name, kind } of waits) change.record({ type: "wait", name, kind, outcome });
+  for (const { name, kind, call } of waits) change.record({ type: "wait", name, kind, outcome, call });
   remove(change, waits, describe(outcome));
   wake(change);
 }

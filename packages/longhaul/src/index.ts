@@ -4,6 +4,9 @@ export type {
   Answer,
   ArtifactWriter,
   Caller,
+  CallOptions,
+  CallResult,
+  CallTarget,
   Content,
   Context,
   Decision,
@@ -12,5 +15,5 @@ export type {
   Skill,
   Step,
 } from "@longhaul/agent";
-export { defineAgent, FatalError, StepError, WaitTimeoutError } from "@longhaul/agent";
+export { CallError, defineAgent, FatalError, StepError, WaitTimeoutError } from "@longhaul/agent";
 export type { Artifact, Json, Message, Part, Task } from "@longhaul/protocol";

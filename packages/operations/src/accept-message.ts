@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import { type AgentManifest, readInput } from "@longhaul/agent";
+import { type AgentManifest, checkerFor, readInput } from "@longhaul/agent";
 import { answerQuestion, type Change, createTask, deliverToInbox, findQuestion } from "@longhaul/lifecycle";
 import { A2AError, isJsonObject, type JsonObject, type Message, type SendMessageRequest } from "@longhaul/protocol";
 import { newTaskIds, type RequestIdentity, type TaskRecord } from "@longhaul/store";
@@ -11,7 +11,6 @@ import { byCaller, readOwnTask } from "./own-task.ts";
 import { requireScopes } from "./permissions.ts";
 import { identify, taskOfRepeat } from "./request-identity.ts";
 import type { Runtime } from "./runtime.ts";
-import { checkerFor } from "./schemas.ts";
 import { updateOnce } from "./update-once.ts";
 
 export type SendMode = "blocking" | "immediate" | "streaming";
@@ -55,7 +54,7 @@ async function startTask(send: Send): Promise<TaskRecord> {
   const { runtime, call, mode, agent, request, message, identity } = send;
   const { store } = runtime;
   const { tenant, subject, roles, scopes } = call.caller;
-  const ids = newTaskIds(call.caller, message.contextId, identity?.key);
+  const ids = call.fromTask?.ids ?? newTaskIds(call.caller, message.contextId, identity?.key);
   if (call.lastEventId !== undefined && mode === "streaming") {
     // A resumed stream never makes a task: its cursor belongs to one that exists.
     const receipt = identity && (await store.receipt(ids.id, identity.key));
@@ -88,6 +87,9 @@ async function startTask(send: Send): Promise<TaskRecord> {
       inbox: agent.inbox ? { received: 0, read: 0 } : undefined,
       serial: agent.serial || undefined,
       blocking: mode === "blocking" || undefined,
+      parent: call.fromTask?.parent,
+      depth: callDepthIn(request.metadata),
+      trace: call.trace,
     },
     message,
     { metadata: request.metadata, acceptedOutputModes, extensions: send.extensions, roles, scopes },
@@ -151,6 +153,13 @@ function questionIdIn(metadata: JsonObject | undefined): string | undefined {
   const questionId = isJsonObject(metadata?.longhaul) ? metadata.longhaul.questionId : undefined;
   if (questionId === undefined || typeof questionId === "string") return questionId;
   throw new A2AError("INVALID_PARAMS", "Invalid parameters: metadata.longhaul.questionId: expected string");
+}
+
+/** A calling task says how deep it is, so that a circle ends even if it leads through another installation. */
+function callDepthIn(metadata: JsonObject | undefined): number | undefined {
+  const depth = isJsonObject(metadata?.longhaul) ? metadata.longhaul.callDepth : undefined;
+  if (depth === undefined || (typeof depth === "number" && Number.isInteger(depth) && depth >= 0)) return depth;
+  throw new A2AError("INVALID_PARAMS", "Invalid parameters: metadata.longhaul.callDepth: expected a whole number");
 }
 
 function checkFits(message: Message, schema: JsonObject | undefined, refusal: string): void {

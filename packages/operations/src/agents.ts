@@ -17,9 +17,9 @@ export async function findAgent({ store, defaultAgent }: Runtime, wanted: string
 
 /** The agent that a call is for, if the caller has its scopes and it speaks the call's version of the protocol. */
 export async function calledAgent(runtime: Runtime, call: Call): Promise<AgentManifest> {
-  const agent = await findAgent(runtime, call.agent);
+  const agent = call.fromTask?.agent ?? (await findAgent(runtime, call.agent));
   requireScopes(call.caller, agent.scopes, `The agent ${agent.name}`);
-  if (agent.protocolVersions.includes(call.protocolVersion)) return agent;
+  if (call.fromTask || agent.protocolVersions.includes(call.protocolVersion)) return agent;
   const spoken = agent.protocolVersions.join(" and ");
   throw new A2AError(
     "VERSION_NOT_SUPPORTED",

@@ -1,4 +1,6 @@
+import type { AgentManifest } from "@longhaul/agent";
 import type { Identity } from "@longhaul/auth";
+import type { ParentLink, TraceContext } from "@longhaul/lifecycle";
 import type { StreamResponse } from "@longhaul/protocol";
 
 /** What a binding knows of a request beside its body. */
@@ -16,6 +18,9 @@ export interface Call {
   waitSeconds?: number;
   /** The extension URIs that the caller asked for. */
   extensions: string[];
+  trace?: TraceContext;
+  /** Set when a task of this installation calls. It has chosen the agent's version, and the ids of a new task. */
+  fromTask?: { parent: ParentLink; agent: AgentManifest; ids: { id: string; contextId: string } };
 }
 
 export interface NumberedEvent {

@@ -1,4 +1,4 @@
-import { readValue } from "@longhaul/agent";
+import { checkerFor, readValue } from "@longhaul/agent";
 import type { Identity } from "@longhaul/auth";
 import {
   type Cause,
@@ -19,7 +19,6 @@ import { requireApprover } from "./permissions.ts";
 import { identify } from "./request-identity.ts";
 import { rerun } from "./rerun.ts";
 import type { Runtime } from "./runtime.ts";
-import { checkerFor } from "./schemas.ts";
 import { readTaskDetails, type TaskDetails } from "./task-details.ts";
 import { updateOnce } from "./update-once.ts";
 

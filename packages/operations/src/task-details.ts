@@ -7,7 +7,7 @@ const time = z.iso.datetime();
 
 const waitSchema = z.object({
   id: z.string(),
-  kind: z.enum(["question", "auth", "approval", "message", "sleep", "backoff"]),
+  kind: z.enum(["question", "auth", "approval", "message", "sleep", "backoff", "call"]),
   since: time,
   expiresAt: time.optional(),
   prompt: z.array(partSchema).optional(),
@@ -19,6 +19,7 @@ const stepSchema = z.object({
   name: z.string(),
   outcome: z.enum(["succeeded", "failed"]),
   attempts: z.int(),
+  call: z.string().optional().describe("The call to another agent that the step is part of."),
   startedAt: time.optional().describe("When the attempt that succeeded started."),
   endedAt: time,
 });
@@ -42,6 +43,7 @@ export const taskDetailsSchema = z.object({
   skill: z.string(),
   owner: z.object({ tenant: z.string(), subject: z.string() }),
   createdAt: time,
+  parentId: z.string().optional().describe("The task that called it."),
   held: z.boolean().describe("An operator has paused it."),
   waits: z.array(waitSchema),
   steps: z.array(stepSchema),
@@ -53,7 +55,7 @@ export type TaskDetails = z.output<typeof taskDetailsSchema>;
 const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
 export async function readTaskDetails({ tasks }: Store, record: TaskRecord): Promise<TaskDetails> {
-  const { id, state, agent, version, skill, owner, createdAt, held = false, waits } = record.head;
+  const { id, state, agent, version, skill, owner, createdAt, held = false, waits, parent } = record.head;
   const [task, journal, timeline] = await Promise.all([tasks.snapshot(record), tasks.journal(id), tasks.timeline(id)]);
   return {
     id,
@@ -63,6 +65,7 @@ export async function readTaskDetails({ tasks }: Store, record: TaskRecord): Pro
     skill,
     owner,
     createdAt: iso(createdAt),
+    parentId: parent?.taskId,
     held,
     waits: waits.map(viewWait),
     steps: journal.flatMap(viewStep),
@@ -85,7 +88,7 @@ function viewWait({ name, kind, since, expiresAt, prompt, schema, role }: Wait):
 
 function viewStep(entry: JournalEntry): TaskDetails["steps"] {
   if (entry.type !== "step" && entry.type !== "step-failed") return [];
-  const step = { name: entry.name, attempts: entry.attempts, endedAt: iso(entry.at) };
+  const step = { name: entry.name, attempts: entry.attempts, call: entry.call, endedAt: iso(entry.at) };
   return [
     entry.type === "step"
       ? { ...step, outcome: "succeeded", startedAt: iso(entry.startedAt) }

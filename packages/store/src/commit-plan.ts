@@ -14,11 +14,19 @@ export class CommitPlan {
   readonly #arguments: string[] = [];
   readonly #enter: [key: number, capacity: number][] = [];
   readonly #leave: [key: number, capacity: number][] = [];
+  readonly #due: string;
   #receipt: number | undefined;
+  #hasDue = false;
 
   constructor(fixedKeys: [commits: string, log: string, logChannel: string, due: string], events: unknown[]) {
     this.keys = [...fixedKeys];
+    this.#due = fixedKeys[3];
     this.#events = events.map((event) => JSON.stringify(event));
+  }
+
+  /** Whether the commit makes something due at once. */
+  get hasDue(): boolean {
+    return this.#hasDue;
   }
 
   command(name: string, key: string, ...args: (string | number)[]): void {
@@ -30,6 +38,11 @@ export class CommitPlan {
     for (let from = 0; from < entries.length; from += BATCH) {
       this.command("RPUSH", list, ...entries.slice(from, from + BATCH).map((entry) => JSON.stringify(entry)));
     }
+  }
+
+  dueNow(entry: string): void {
+    this.command("ZADD", this.#due, 0, entry);
+    this.#hasDue = true;
   }
 
   enter({ key, capacity }: Gate): void {

@@ -83,7 +83,7 @@ export class Committer {
     if (reply[0] === "repeat") return { outcome: "repeat", receipt: JSON.parse(reply[1]) };
     const [, admitted, promoted] = reply;
     if (admitted && needsJob) queues.add(change.head);
-    if (promoted > 0) due.nudge(keys.partitionOf(id));
+    if (promoted > 0 || plan.hasDue) due.nudge(keys.partitionOf(id));
     return { outcome: "applied", version: { head: change.head, revision } };
   }
 }

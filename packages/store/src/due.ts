@@ -5,19 +5,29 @@ import type { Keys } from "./keys.ts";
 
 const LEASE_MS = 5000;
 
-/** `run`: see that the task's job exists. `timer`: end the waits, or the task, whose time has come. */
-const DUE_KINDS = ["run", "timer"] as const;
+const DUE_KINDS = [
+  // See that the task's job exists.
+  "run",
+  // End the waits, or the task, whose time has come.
+  "timer",
+  // Bring the task's parent up to date with it.
+  "parent",
+  // Look at the child whose key is the item's part, or cancel it.
+  "child",
+] as const;
 export type DueKind = (typeof DUE_KINDS)[number];
 
 export interface DueItem {
   kind: DueKind;
   taskId: string;
+  /** Tells a task's several items of one kind apart. It holds no colon. */
+  part?: string;
   /** Redis's time when the item was taken. */
   takenAt: number;
 }
 
-export function dueEntry(kind: DueKind, taskId: string): string {
-  return `${kind}:${taskId}`;
+export function dueEntry(kind: DueKind, taskId: string, part?: string): string {
+  return part === undefined ? `${kind}:${taskId}` : `${kind}:${taskId}:${part}`;
 }
 
 /** What has to be done for tasks, and when. Commits record it, so no crash can lose it. */
@@ -38,16 +48,16 @@ export class Due {
     const key = this.#keys.due(partition);
     const [takenAt, ...entries] = await reach(this.#redis.takeDue(key, this.#clock.skipped, LEASE_MS, most));
     return entries.flatMap((entry) => {
-      const [name, taskId = ""] = entry.split(":");
+      const [name, taskId = "", part] = entry.split(":");
       // A kind that a newer release recorded is left to that release's workers.
-      return DUE_KINDS.filter((kind) => kind === name).map((kind) => ({ kind, taskId, takenAt }));
+      return DUE_KINDS.filter((kind) => kind === name).map((kind) => ({ kind, taskId, part, takenAt }));
     });
   }
 
   /** Says when a taken item is next due, if ever. What a commit has recorded since it was taken stands. */
-  async settle({ kind, taskId, takenAt }: DueItem, next: number | undefined): Promise<void> {
+  async settle({ kind, taskId, part, takenAt }: DueItem, next: number | undefined): Promise<void> {
     const key = this.#keys.due(this.#keys.partitionOf(taskId));
-    await reach(this.#redis.settleDue(key, dueEntry(kind, taskId), takenAt + LEASE_MS, next ?? ""));
+    await reach(this.#redis.settleDue(key, dueEntry(kind, taskId, part), takenAt + LEASE_MS, next ?? ""));
   }
 
   /** Tells this process's listeners that something is due now, ahead of their next look. */

@@ -2,6 +2,7 @@ import { type Change, isTerminal, nextTimer, type StatusEvent, WIRE_STATE } from
 import { CommitPlan } from "./commit-plan.ts";
 import { dueEntry } from "./due.ts";
 import type { Keys } from "./keys.ts";
+import { planCalls } from "./plan-calls.ts";
 
 /** Turns a change into the writes that store it. `slots` is how many runs the task's workers can hold in all. */
 export function planChange(keys: Keys, change: Change, slots: number): CommitPlan {
@@ -18,6 +19,7 @@ export function planChange(keys: Keys, change: Change, slots: number): CommitPla
   plan.append(keys.task(id, "timeline"), change.timeline);
   planStatus(plan, keys, change);
   planConversation(plan, keys, change);
+  planCalls(plan, change);
   if (change.changesHead) {
     plan.command("SET", keys.task(id, "head"), JSON.stringify(head));
     planTimer(plan, due, change);

@@ -66,6 +66,15 @@ export class Registry {
     return (await this.#look(({ current }) => current.has(agent))).current.get(agent)?.manifest;
   }
 
+  /** Every version that has a live worker, and the standing version of each agent that has none. */
+  async versions(
+    isWanted: (manifest: AgentManifest) => boolean,
+  ): Promise<{ manifest: AgentManifest; live: boolean }[]> {
+    const { live, current } = await this.#look((view) => [...view.live].some(isWanted));
+    const all = new Set([...live, ...[...current.values()].map(({ manifest }) => manifest)]);
+    return [...all].filter(isWanted).map((manifest) => ({ manifest, live: live.has(manifest) }));
+  }
+
   /** How many runs the live workers of this major version can hold in all. */
   async slotsFor(agent: string, major: number): Promise<number> {
     const version = `${agent}@${major}`;

@@ -1,3 +1,4 @@
+import type { Calls } from "@longhaul/calls";
 import type { Actor } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { type DueItem, type DueKind, isOutage, type Store, type TaskRecord } from "@longhaul/store";
@@ -12,14 +13,23 @@ const BATCH = 200;
 
 export interface ChoreContext {
   store: Store;
+  calls: Calls;
   actor: Actor;
   log: Logger;
 }
 
 /** Does what came due for a task, and gives the time at which it is next due, if ever. It may be repeated. */
-export type Chore = (context: ChoreContext, task: TaskRecord, now: number) => Promise<number | undefined>;
+export type Chore = (context: ChoreContext, task: TaskRecord, item: DueItem) => Promise<number | undefined>;
 
-const CHORES: Record<DueKind, Chore> = { run: reconcile, timer: fireDueTimers };
+const CHORES: Record<DueKind, Chore> = {
+  run: reconcile,
+  timer: fireDueTimers,
+  parent: ({ calls }, task) => calls.updateParent(task),
+  child: ({ calls }, task, item) => calls.lookAtChild(task, item),
+};
+
+/** A task with many children can have many items in one batch, and is read once for all. */
+type Reads = Map<string, Promise<TaskRecord | undefined>>;
 
 /** Works off what has come due. One timer serves every task, and workers share the work by taking it in turns. */
 export class Chores {
@@ -54,16 +64,19 @@ export class Chores {
     while (this.#busy.get(partition) && !this.#stopped) {
       this.#busy.set(partition, false);
       const items = await this.#context.store.due.take(partition, BATCH).catch((error) => this.#report(error));
-      await Promise.all((items ?? []).map((item) => this.#do(item).catch((error) => this.#report(error, item))));
+      const reads: Reads = new Map();
+      await Promise.all((items ?? []).map((item) => this.#do(item, reads).catch((error) => this.#report(error, item))));
       if (items?.length === BATCH) this.#busy.set(partition, true);
     }
     this.#busy.delete(partition);
   }
 
-  async #do(item: DueItem): Promise<void> {
+  async #do(item: DueItem, reads: Reads): Promise<void> {
     const { store } = this.#context;
-    const task = await store.tasks.read(item.taskId);
-    await store.due.settle(item, task && (await CHORES[item.kind](this.#context, task, item.takenAt)));
+    const read = reads.get(item.taskId) ?? store.tasks.read(item.taskId);
+    reads.set(item.taskId, read);
+    const task = await read;
+    await store.due.settle(item, task && (await CHORES[item.kind](this.#context, task, item)));
   }
 
   #report(error: unknown, item?: DueItem): undefined {

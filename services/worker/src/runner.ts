@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Agent } from "@longhaul/agent";
+import type { Calls } from "@longhaul/calls";
 import { Run } from "@longhaul/engine";
 import { type ClaimResult, claimTask, type Head, isOwnedBy } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
@@ -11,6 +12,7 @@ const PASS_ON_DELAY_MS = 200;
 
 export interface RunnerOptions {
   store: Store;
+  calls: Calls;
   workerId: string;
   slots: Slots;
   log: Logger;

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Agent } from "@longhaul/agent";
+import { Calls } from "@longhaul/calls";
 import type { Logger } from "@longhaul/platform";
 import type { Store } from "@longhaul/store";
 import semver from "semver";
@@ -44,10 +45,12 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   const stopping = stopper.signal;
   setMaxListeners(0, stopping);
   const slots = new Slots(concurrency);
-  const runner = new Runner({ store, workerId, slots, log, debug, stopping });
+  const actor = { type: "worker", id: workerId } as const;
+  const calls = new Calls({ store, actor, log });
+  const runner = new Runner({ store, calls, workerId, slots, log, debug, stopping });
   const intake = new Intake({ slots, runner, log, stopping });
   const stopWatching = store.watchWorker(workerId, (taskId) => runner.notify(taskId));
-  const chores = new Chores({ store, log, actor: { type: "worker", id: workerId } });
+  const chores = new Chores({ store, calls, log, actor });
   const queues = agents.flatMap((agent) =>
     store.queues
       .consume(agent.manifest.name, semver.major(agent.manifest.version), leaseMs)

@@ -1,6 +1,7 @@
 import { type Context, textOf } from "@longhaul/agent";
 import type { Message } from "@longhaul/protocol";
 import type { Replay } from "../replay.ts";
+import { callMethods } from "./call-methods.ts";
 import { chanceMethods } from "./chance-methods.ts";
 import { memoryMethods } from "./memory-methods.ts";
 import { outputMethods } from "./output-methods.ts";
@@ -25,6 +26,7 @@ export function createContext(replay: Replay, message: Message): Context {
     },
     ...stepMethods(replay),
     ...waitMethods(replay),
+    ...callMethods(replay),
     ...outputMethods(replay),
     ...memoryMethods(replay, message),
     ...chanceMethods(replay),

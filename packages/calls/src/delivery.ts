@@ -1,0 +1,24 @@
+import type { Head, ParentLink, RequestDetails } from "@longhaul/lifecycle";
+import type { JsonObject, Message } from "@longhaul/protocol";
+import type { Route } from "./routing.ts";
+
+/** A message from a task to its child: the first, or with a `taskId` an answer. Sending it again changes nothing. */
+export interface Sending {
+  parent: Head;
+  /** What the parent itself was sent with. */
+  details: RequestDetails;
+  link: ParentLink;
+  route: Route;
+  /** The ids that a child in this installation gets. */
+  ids: { id: string; contextId: string };
+  message: Message;
+  signal: AbortSignal;
+}
+
+/** `tooLate` is for an answer to a question that is no longer open. */
+export type Delivery = { taskId: string } | { reply: Message } | { refusal: string; tooLate: boolean };
+
+/** The request's metadata. */
+export function callMetadata({ parent, route }: Sending): JsonObject {
+  return { ...(route.skill !== undefined && { skill: route.skill }), longhaul: { callDepth: (parent.depth ?? 0) + 1 } };
+}

@@ -1,0 +1,38 @@
+import { type CallResult, checkerFor, type Reading, readInput, textOf } from "@longhaul/agent";
+import type { Route } from "@longhaul/calls";
+import type { Artifact, Message } from "@longhaul/protocol";
+import type { z } from "zod";
+
+export interface ChildOutput {
+  taskId?: string;
+  contextId?: string;
+  artifacts?: Artifact[];
+  message?: Message;
+}
+
+/** Reads what a called agent produced, and checks it against its skill's output schema and the call's own. */
+export function readCallResult(
+  route: Route,
+  output: ChildOutput,
+  schema: z.ZodType | undefined,
+): Reading<CallResult<unknown>> {
+  const { taskId, contextId, message, artifacts = [] } = output;
+  // An artifact whose writes were all withdrawn holds one empty text.
+  const parts =
+    artifacts.length > 0
+      ? artifacts.flatMap((artifact) => artifact.parts).filter(({ text }) => text !== "")
+      : (message?.parts ?? []);
+  // A Longhaul skill's schema describes what it returns, and not what it streams on the way.
+  const returned = artifacts.find(({ artifactId }) => artifactId === "result")?.parts ?? parts;
+  const last = returned.findLast(({ data }) => data !== undefined);
+  const result = { parts: last ? [last] : returned };
+
+  const declared = route.outputSchema && readInput(result, checkerFor(route.outputSchema));
+  if (declared && !declared.ok)
+    return { ok: false, problem: `does not fit its skill's output schema: ${declared.problem}` };
+  const wanted = schema && readInput(result, schema);
+  if (wanted && !wanted.ok) return { ok: false, problem: `does not fit the call's schema: ${wanted.problem}` };
+
+  const data = wanted ? wanted.value : last?.data;
+  return { ok: true, value: { agent: route.agent, text: textOf({ parts }), data, artifacts, taskId, contextId } };
+}

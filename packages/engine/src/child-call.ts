@@ -1,0 +1,235 @@
+import {
+  CallError,
+  type CallErrorCode,
+  type CallOptions,
+  type CallResult,
+  type Content,
+  StepError,
+  textOf,
+} from "@longhaul/agent";
+import type { Delivery, Route, Target } from "@longhaul/calls";
+import { abandonChild, addChild, type Child, forgetChild, updateChild, withdrawRelayed } from "@longhaul/lifecycle";
+import { isJsonObject, type Message, type Part, type Task } from "@longhaul/protocol";
+import { digest, newTaskIds } from "@longhaul/store";
+import type { z } from "zod";
+import { type ChildOutput, readCallResult } from "./call-result.ts";
+import { toParts } from "./content.ts";
+import { Fault, quote } from "./fault.ts";
+import type { Frame } from "./frame.ts";
+import { Lifetime } from "./lifetime.ts";
+import type { Edit } from "./outbox.ts";
+import type { Replay } from "./replay.ts";
+import { changedKind } from "./waits.ts";
+
+export interface CallRequest extends Pick<CallOptions, "stream" | "contextId" | "answer"> {
+  /** The call's full name. */
+  name: string;
+  /** The same, with a suffix for a fallback. The names of its steps and waits start with it. */
+  id: string;
+  target: Target;
+  parts: Part[];
+  timeoutMs?: number;
+  schema?: z.ZodType;
+}
+
+/** What is settled before the child is started. The ids make every later attempt find the same child. */
+interface Plan {
+  route: Route;
+  ids: { id: string; contextId: string };
+}
+
+/** One call to one target, made of ordinary steps and waits: choose, send, then wait for each report of the child. */
+export class ChildCall {
+  readonly #replay: Replay;
+  readonly #frame: Frame;
+  readonly #request: CallRequest;
+  readonly #key: string;
+  #agent: string | undefined;
+  #streamed: string[] = [];
+
+  constructor(replay: Replay, frame: Frame, request: CallRequest) {
+    this.#replay = replay;
+    this.#frame = frame;
+    this.#request = request;
+    this.#key = digest(request.id);
+  }
+
+  async run(): Promise<CallResult<unknown>> {
+    const { top, outbox } = this.#replay;
+    const { id } = this.#request;
+    const abandon: Edit = (change) => abandonChild(change, this.#key);
+    // A lost race gives the child up. When the whole run ends, the child goes on for the next.
+    const stopWatching = this.#frame.lifetime.onEnd(() => top.lifetime.ended || outbox.push(abandon));
+    try {
+      const result = await this.#converse();
+      await this.#step(
+        this.#frame,
+        `${id}#done`,
+        (edits) => void edits.push((change) => forgetChild(change, this.#key)),
+      );
+      return result;
+    } catch (error) {
+      if (error instanceof Fault) throw error;
+      // As a step, so that a replay does not withdraw again what a fallback has streamed since.
+      await this.#step(this.#frame, `${id}#failed`, (edits) => {
+        edits.push(abandon, (change) => withdrawRelayed(change, this.#request.name, this.#streamed));
+      });
+      throw error;
+    } finally {
+      stopWatching();
+    }
+  }
+
+  async #converse(): Promise<CallResult<unknown>> {
+    const { id, parts, contextId, timeoutMs } = this.#request;
+    const plan = await this.#plan();
+    const expiresAt = timeoutMs === undefined ? undefined : this.#replay.journal.now + timeoutMs;
+
+    const sent = await this.#send(this.#frame, `${id}#send`, plan, {
+      messageId: plan.ids.id,
+      role: "ROLE_USER",
+      contextId,
+      parts,
+    });
+    if ("refusal" in sent) throw this.#error("refused", `would not take the message: ${sent.refusal}`);
+    if ("reply" in sent) return this.#result(plan, { contextId: sent.reply.contextId, message: sent.reply });
+
+    let task = await this.#nextReport(1, expiresAt);
+    for (
+      let round = 1;
+      task.status.state === "TASK_STATE_INPUT_REQUIRED" || task.status.state === "TASK_STATE_AUTH_REQUIRED";
+      round++
+    ) {
+      // The child can move on by itself, as when its question times out. Then our question closes too.
+      const asking = this.#frame.child(`${id}#question${round}`, new Lifetime(this.#frame.lifetime));
+      const next = this.#nextReport(round + 1, expiresAt);
+      task = await Promise.race([next, this.#answer(asking, plan, task).then(() => next)]).finally(() => {
+        asking.lifetime.end("The called agent no longer asks this.");
+      });
+    }
+
+    const { state, message } = task.status;
+    if (state === "TASK_STATE_COMPLETED")
+      return this.#result(plan, { taskId: task.id, contextId: task.contextId, artifacts: task.artifacts, message });
+    const reason = message ? `: ${textOf(message)}` : ".";
+    if (state === "TASK_STATE_REJECTED") throw this.#error("refused", `rejected the task${reason}`);
+    throw state === "TASK_STATE_CANCELED"
+      ? this.#error("canceled", "canceled the task.")
+      : this.#error("failed", `failed${reason}`);
+  }
+
+  async #plan(): Promise<Plan> {
+    const { head, calls } = this.#replay;
+    const { name, id, target, contextId, stream } = this.#request;
+    const plan = await this.#step(this.#frame, `${id}#route`, async (edits, signal): Promise<string> => {
+      const route = await calls.route(target, signal);
+      const ids = newTaskIds(head.owner, contextId);
+      const { agent, outside } = route;
+      const child: Child = { key: this.#key, call: name, agent, outside, taskId: outside ? undefined : ids.id };
+      if (stream) child.stream = { cursor: 0, artifactIds: [] };
+      edits.push((change) => addChild(change, child));
+      return JSON.stringify({ route, ids } satisfies Plan);
+    }).catch((error) => {
+      throw error instanceof StepError ? new CallError("no_agent", error.message, { call: name }) : error;
+    });
+    const parsed: Plan = JSON.parse(plan);
+    this.#agent = parsed.route.agent;
+    return parsed;
+  }
+
+  async #send(frame: Frame, name: string, { route, ids }: Plan, message: Message): Promise<Delivery> {
+    const { head, calls, journal } = this.#replay;
+    // As JSON, since another agent's data may hold keys that a step's result may not.
+    const delivery = await this.#step(frame, name, async (edits, signal) => {
+      const link = { taskId: head.id, key: this.#key, stream: this.#request.stream ?? false };
+      const delivered = await calls.send({ parent: head, details: journal.request, link, route, ids, message, signal });
+      if ("taskId" in delivered && route.outside)
+        edits.push((change) => updateChild(change, this.#key, { ...delivered, sentAt: change.now }));
+      return JSON.stringify(delivered);
+    }).catch((error) => {
+      throw error instanceof StepError ? this.#error("unreachable", `could not be reached: ${error.message}`) : error;
+    });
+    return JSON.parse(delivery);
+  }
+
+  async #nextReport(round: number, expiresAt: number | undefined): Promise<Task> {
+    const name = `${this.#request.id}#${round}`;
+    const outcome = await this.#replay.waits.wait(this.#frame.lifetime, {
+      name,
+      kind: "call",
+      call: this.#request.name,
+      child: this.#key,
+      expiresAt,
+    });
+    if (outcome.type === "expired")
+      throw this.#error("timed_out", `did not finish within ${this.#request.timeoutMs} ms.`);
+    if (outcome.type !== "child") throw changedKind(name);
+    this.#streamed = outcome.streamed ?? [];
+    if (!outcome.task)
+      throw this.#error("invalid_result", "sent more than 16 MiB. It should send large output as a URL part.");
+    return outcome.task;
+  }
+
+  /** Gets the child's question answered, by the executor or by the task's own caller, and sends the answer down. */
+  async #answer(frame: Frame, plan: Plan, { id: taskId, contextId, status }: Task): Promise<void> {
+    const question = status.message ?? {
+      messageId: "",
+      role: "ROLE_AGENT",
+      parts: [{ text: `${this.#agent} needs an answer.` }],
+    };
+    const about = isJsonObject(question.metadata?.longhaul) ? question.metadata.longhaul : {};
+    const schema = isJsonObject(about.schema) ? about.schema : undefined;
+    const metadata = about.questionId === undefined ? undefined : { longhaul: { questionId: about.questionId } };
+    const kind = status.state === "TASK_STATE_AUTH_REQUIRED" ? "auth" : "question";
+    const own: Content | undefined = await frame.run(() =>
+      this.#request.answer?.({ text: textOf(question), message: question, schema }),
+    );
+
+    for (let round = 1, prompt = question.parts; ; round++) {
+      const name = round === 1 ? frame.path : `${frame.path}#${round}`;
+      const outcome =
+        own === undefined
+          ? await this.#replay.waits.wait(frame.lifetime, { name, kind, prompt, schema, call: this.#request.name })
+          : undefined;
+      const parts =
+        outcome?.type === "answer" ? outcome.message.parts : toParts(own, `The answer to ${quote(name)}`).parts;
+      const answer: Message = {
+        messageId: digest(plan.ids.id, name),
+        role: "ROLE_USER",
+        taskId,
+        contextId,
+        parts,
+        metadata,
+      };
+      const sent = await this.#send(frame, `${name}#answer`, plan, answer);
+      if (!("refusal" in sent) || sent.tooLate) return;
+      if (own !== undefined) throw this.#error("refused", `would not take the answer: ${sent.refusal}`);
+      prompt = [{ text: sent.refusal }, ...question.parts];
+    }
+  }
+
+  #result({ route }: Plan, output: ChildOutput): CallResult<unknown> {
+    const reading = readCallResult(route, output, this.#request.schema);
+    if (!reading.ok) throw this.#error("invalid_result", `gave a result that ${reading.problem}.`);
+    return reading.value;
+  }
+
+  /** The edits that `code` adds are committed together with its result. */
+  #step<Result>(
+    frame: Frame,
+    name: string,
+    code: (edits: Edit[], signal: AbortSignal) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const { steps, top, agent } = this.#replay;
+    return steps.step(frame, {
+      name,
+      call: this.#request.name,
+      retry: agent.manifest.retry,
+      code: ({ signal }) => code(top.current.attempt?.edits ?? [], signal),
+    });
+  }
+
+  #error(code: CallErrorCode, problem: string): CallError {
+    return new CallError(code, `The agent ${this.#agent} ${problem}`, { call: this.#request.name, agent: this.#agent });
+  }
+}
