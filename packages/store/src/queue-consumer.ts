@@ -1,11 +1,15 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as delay } from "node:timers/promises";
 import type { Logger } from "@longhaul/platform";
 import { type Job, Worker } from "bullmq";
 import type { Redis } from "ioredis";
+import type { Contact } from "./contact.ts";
 
 const RENEW_EVERY_MS = 1000;
 /** A lock that has lapsed is noticed within twice this time. */
 const STALL_CHECK_MS = 1000;
+/** How long closing waits for commands that are under way, if Redis does not answer. */
+const CLOSE_WITHIN_MS = 500;
 
 export interface QueueRef {
   partition: number;
@@ -29,17 +33,25 @@ export function queueName({ agent, major }: QueueRef): string {
   return `${agent}.v${major}`;
 }
 
+export interface ConsumerOptions {
+  redis: Redis;
+  contact: Contact;
+  prefix: string;
+  leaseMs: number;
+  log: Logger;
+}
+
 /** Takes jobs from one queue when asked to, so that a worker can share its slots among all of its queues. */
 export class QueueConsumer {
   readonly #worker: Worker<Wakeup>;
-  readonly #log: Logger;
+  readonly #options: ConsumerOptions;
   /** Job ids, by the token of their lock. */
   readonly #held: Map<string, string> = new Map();
-  readonly #renewal: NodeJS.Timeout;
-  #renewing = false;
+  readonly #underWay: Set<Promise<unknown>> = new Set();
+  readonly #closed: AbortController = new AbortController();
 
-  constructor(queue: QueueRef, options: { redis: Redis; prefix: string; leaseMs: number; log: Logger }) {
-    this.#log = options.log;
+  constructor(queue: QueueRef, options: ConsumerOptions) {
+    this.#options = options;
     this.#worker = new Worker<Wakeup>(queueName(queue), null, {
       connection: options.redis,
       prefix: options.prefix,
@@ -49,42 +61,75 @@ export class QueueConsumer {
       maxStalledCount: Number.MAX_SAFE_INTEGER,
     });
     this.#worker.on("error", (error) => this.#report(error));
-    this.#worker.startStalledCheckTimer().catch((error) => this.#report(error));
-    this.#renewal = setInterval(() => this.#renew(options.leaseMs), RENEW_EVERY_MS);
+    this.#repeat(RENEW_EVERY_MS, () => this.#renew());
+    this.#repeat(STALL_CHECK_MS, () => this.#requeueStalled());
   }
 
   /** The next job. Undefined if none has come for a few seconds, or once the consumer is closed. */
-  async next(): Promise<HeldJob | undefined> {
+  next(): Promise<HeldJob | undefined> {
+    return this.#track(this.#take());
+  }
+
+  /** Leaves nothing behind that would make another worker wait for a lease or a poll. */
+  async close(): Promise<void> {
+    this.#closed.abort();
+    await this.#worker.close(true);
+    // BullMQ wakes one waiting worker for a new job. If that was us, the call must go out again.
+    const passOn = Promise.allSettled(this.#underWay)
+      .then(() => this.#options.redis.zadd(this.#worker.toKey("marker"), 0, "0"))
+      .catch((error) => this.#report(error));
+    await Promise.race([passOn, delay(CLOSE_WITHIN_MS, undefined, { ref: false })]);
+  }
+
+  async #take(): Promise<HeldJob | undefined> {
     const token = randomUUID();
     const job: Job<Wakeup> | undefined = await this.#worker.getNextJob(token);
     if (job?.id === undefined) return undefined;
     this.#held.set(token, job.id);
     const letGo = async (move: Promise<unknown>): Promise<void> => {
       this.#held.delete(token);
-      await move.catch((error) => this.#report(error));
+      await this.#track(move).catch((error) => this.#report(error));
     };
-    return {
+    const held = {
       ...job.data,
       finish: () => letGo(job.moveToCompleted(undefined, token, false)),
       putBack: () => letGo(job.moveToWait(token)),
     };
+    if (!this.#closed.signal.aborted) return held;
+    await held.putBack();
+    return undefined;
   }
 
-  async close(): Promise<void> {
-    clearInterval(this.#renewal);
-    await this.#worker.close(true);
+  #track<Result>(work: Promise<Result>): Promise<Result> {
+    this.#underWay.add(work);
+    return work.finally(() => this.#underWay.delete(work));
   }
 
-  async #renew(leaseMs: number): Promise<void> {
-    if (this.#held.size === 0 || this.#renewing) return;
-    this.#renewing = true;
-    await this.#worker
-      .extendJobLocks([...this.#held.values()], [...this.#held.keys()], leaseMs)
-      .catch((error) => this.#report(error));
-    this.#renewing = false;
+  async #repeat(pauseMs: number, work: () => Promise<void>): Promise<void> {
+    while (await delay(pauseMs, true, { signal: this.#closed.signal }).catch(() => false)) {
+      await work().catch((error) => this.#report(error));
+    }
+  }
+
+  /** A lock that has lapsed, as all do in a long outage, is taken again unless another worker has it by now. */
+  async #renew(): Promise<void> {
+    if (this.#held.size === 0) return;
+    const { redis, leaseMs } = this.#options;
+    const lapsed = new Set(
+      await this.#worker.extendJobLocks([...this.#held.values()], [...this.#held.keys()], leaseMs),
+    );
+    const retaken = [...this.#held]
+      .filter(([, id]) => lapsed.has(id))
+      .map(([token, id]) => redis.set(`${this.#worker.toKey(id)}:lock`, token, "PX", leaseMs, "NX"));
+    await Promise.all(retaken);
+  }
+
+  /** In place of BullMQ's own timer, which after an outage would take every job from its healthy worker. */
+  async #requeueStalled(): Promise<void> {
+    if (await this.#options.contact.confirmSteady()) await this.#worker.getBackend().moveStalledJobsToWait();
   }
 
   #report(error: unknown): void {
-    this.#log.debug({ err: error, queue: this.#worker.name }, "a queue command failed");
+    this.#options.log.debug({ err: error, queue: this.#worker.name }, "a queue command failed");
   }
 }

@@ -3,6 +3,7 @@ import type { Head } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
+import type { Contact } from "./contact.ts";
 import type { Keys } from "./keys.ts";
 import { QueueConsumer, type QueueRef, queueName, type Wakeup } from "./queue-consumer.ts";
 
@@ -12,13 +13,15 @@ const FLUSH_MS = 500;
 export class Queues {
   readonly #redis: Redis;
   readonly #keys: Keys;
+  readonly #contact: Contact;
   readonly #log: Logger;
   readonly #producers: Map<string, Queue<Wakeup>> = new Map();
   #latestAdd: Promise<unknown> | undefined;
 
-  constructor(redis: Redis, keys: Keys, log: Logger) {
+  constructor(redis: Redis, keys: Keys, contact: Contact, log: Logger) {
     this.#redis = redis;
     this.#keys = keys;
+    this.#contact = contact;
     this.#log = log;
   }
 
@@ -41,7 +44,8 @@ export class Queues {
   consume(agent: string, major: number, leaseMs: number): QueueConsumer[] {
     return this.#keys.partitions.map((partition) => {
       const prefix = this.#keys.queuePrefix(partition);
-      return new QueueConsumer({ partition, agent, major }, { redis: this.#redis, prefix, leaseMs, log: this.#log });
+      const options = { redis: this.#redis, contact: this.#contact, prefix, leaseMs, log: this.#log };
+      return new QueueConsumer({ partition, agent, major }, options);
     });
   }
 

@@ -5,6 +5,7 @@ import { ApiKeys } from "./api-keys.ts";
 import { Clock } from "./clock.ts";
 import { type CommitOptions, type CommitResult, Committer } from "./committer.ts";
 import { connect, patientConnection, promptConnection } from "./connection.ts";
+import { Contact } from "./contact.ts";
 import { Conversations } from "./conversations.ts";
 import { Due } from "./due.ts";
 import { Feed } from "./feed.ts";
@@ -72,6 +73,7 @@ export class Store {
 
   constructor(connections: Connections, keys: Keys, clock: Clock, log: Logger) {
     const redis = connections.commands;
+    const contact = new Contact(redis);
     this.#connections = connections;
     this.#keys = keys;
     this.#feed = new Feed(connections.notifications);
@@ -80,7 +82,7 @@ export class Store {
     this.index = new TaskIndex(redis, keys);
     this.conversations = new Conversations(redis, keys);
     this.registry = new Registry(redis, keys, clock);
-    this.queues = new Queues(connections.queues, keys, log);
+    this.queues = new Queues(connections.queues, keys, contact, log);
     this.due = new Due(redis, keys, clock);
     this.apiKeys = new ApiKeys(redis, keys);
     this.#committer = new Committer({ redis, keys, registry: this.registry, queues: this.queues, due: this.due });
