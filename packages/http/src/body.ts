@@ -2,6 +2,7 @@ import { MIMEType } from "node:util";
 import { A2AError } from "@longhaul/protocol";
 import { HttpError, quote } from "./errors.ts";
 import { exceedsDepth } from "./json-depth.ts";
+import { hasOverflow } from "./json-numbers.ts";
 
 export const MAX_BODY_BYTES = 16 * 1024 * 1024;
 
@@ -35,6 +36,14 @@ export async function readJson(request: Request): Promise<unknown> {
       `The request body is nested deeper than the limit of ${MAX_BODY_DEPTH} levels.`,
     );
   }
+  const json = parse(text);
+  if (hasOverflow(json)) {
+    throw new A2AError("INVALID_REQUEST", "The request body has a number beyond ±1.8e308. Send it as a string.");
+  }
+  return json;
+}
+
+function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
