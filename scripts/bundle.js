@@ -14,7 +14,7 @@ const { outputFiles } = await build({
   platform: "node",
   target: "node20.19",
   external: dependencies,
-  loader: { ".lua": "text" },
+  loader: { ".lua": "text", ".proto": "text" },
   logLevel: "warning",
   write: false,
 }).catch(() => process.exit(1));

@@ -2,7 +2,7 @@ import type { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
 import type { ProtocolVersion } from "@longhaul/protocol";
 import type { Context } from "hono";
-import { confirmExtensions, type Origin, readCall } from "./call.ts";
+import { AGENT_PARAM, confirmExtensions, type Origin, readParameters, rootUrl, type WireCall } from "./call.ts";
 import type { Handlers, Invocation, Outcome } from "./dispatch.ts";
 import type { EventStreamer } from "./streams.ts";
 
@@ -23,7 +23,15 @@ export async function invoke(
   version: ProtocolVersion,
   invocation: Invocation,
 ): Promise<Outcome> {
-  const call = readCall(c, origin, version, publicUrl);
-  await confirmExtensions(c, call, operations);
-  return invocation(call);
+  const { headers, signal } = c.req.raw;
+  const call: WireCall = {
+    ...origin,
+    ...readParameters(headers),
+    agent: c.req.param(AGENT_PARAM) ?? invocation.tenant,
+    protocolVersion: version,
+    signal,
+    rootUrl: rootUrl(c, publicUrl),
+  };
+  for (const [name, value] of await confirmExtensions(headers, call, operations)) c.header(name, value);
+  return invocation.run(call);
 }

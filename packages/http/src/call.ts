@@ -1,6 +1,6 @@
-import type { Identity } from "@longhaul/auth";
+import type { Identity, Visit } from "@longhaul/auth";
 import type { Call, Operations } from "@longhaul/operations";
-import { A2AError, LONGHAUL_EXTENSION_URI, MAX_ID_LENGTH, type ProtocolVersion } from "@longhaul/protocol";
+import { A2AError, LONGHAUL_EXTENSION_URI, MAX_ID_LENGTH } from "@longhaul/protocol";
 import type { Context } from "hono";
 import { basePath } from "hono/route";
 
@@ -24,9 +24,14 @@ export interface Origin {
 }
 
 /** Who a request is from, and its idempotency key. Every route that acts for someone starts here, before its body. */
-export async function readOrigin(c: Context, { gate }: Operations): Promise<Origin> {
-  const caller = await gate.authenticate(c.get("longhaulVisit"));
-  const idempotencyKey = c.req.header("Idempotency-Key") || undefined;
+export function readOrigin(c: Context, operations: Operations): Promise<Origin> {
+  return originOf(c.get("longhaulVisit"), operations);
+}
+
+/** The same for any transport. */
+export async function originOf(visit: Visit, { gate }: Operations): Promise<Origin> {
+  const caller = await gate.authenticate(visit);
+  const idempotencyKey = visit.headers.get("Idempotency-Key") || undefined;
   if (idempotencyKey && idempotencyKey.length > MAX_ID_LENGTH) {
     throw new A2AError("INVALID_PARAMS", `The Idempotency-Key header is longer than ${MAX_ID_LENGTH} characters.`);
   }
@@ -38,36 +43,29 @@ export function rootUrl(c: Context, publicUrl: string | undefined): string {
   return (publicUrl ?? c.get("longhaulVisit").url.origin + basePath(c)).replace(/\/+$/, "");
 }
 
-export function readCall(
-  c: Context,
-  origin: Origin,
-  protocolVersion: ProtocolVersion,
-  publicUrl: string | undefined,
-): WireCall {
+/** What a call takes from HTTP headers or, under the same names, from gRPC metadata. */
+export function readParameters(headers: Headers): Pick<Call, "lastEventId" | "waitSeconds" | "extensions"> {
   return {
-    ...origin,
-    agent: c.req.param(AGENT_PARAM),
-    protocolVersion,
-    signal: c.req.raw.signal,
-    lastEventId: c.req.header("Last-Event-ID") || undefined,
-    waitSeconds: preferredWait(c.req.header("Prefer")),
-    extensions: [...new Set(EXTENSION_HEADERS.flatMap((name) => splitList(c.req.header(name))))],
-    rootUrl: rootUrl(c, publicUrl),
+    lastEventId: headers.get("Last-Event-ID") || undefined,
+    waitSeconds: preferredWait(headers.get("Prefer")),
+    extensions: [...new Set(EXTENSION_HEADERS.flatMap((name) => splitList(headers.get(name))))],
   };
 }
 
-/** Tells the caller which of the extensions that it asked for are in effect, in the header that it asked in. */
-export async function confirmExtensions(c: Context, call: Call, operations: Operations): Promise<void> {
-  if (call.extensions.length === 0) return;
+/** The headers that tell a caller which of the extensions that it asked for are in effect, named as it named them. */
+export async function confirmExtensions(
+  headers: Headers,
+  call: Call,
+  operations: Operations,
+): Promise<[name: string, value: string][]> {
+  if (call.extensions.length === 0) return [];
   const { extensions } = await operations.agent(call.agent);
   const offered = new Set([LONGHAUL_EXTENSION_URI, ...extensions.map(({ uri }) => uri)]);
   const active = call.extensions.filter((uri) => offered.has(uri)).join(",");
-  for (const name of EXTENSION_HEADERS) {
-    if (active && c.req.header(name)) c.header(name, active);
-  }
+  return active ? EXTENSION_HEADERS.filter((name) => headers.has(name)).map((name) => [name, active]) : [];
 }
 
-function splitList(header: string | undefined): string[] {
+function splitList(header: string | null): string[] {
   return (header ?? "")
     .split(",")
     .map((item) => item.trim())
@@ -75,7 +73,7 @@ function splitList(header: string | undefined): string[] {
 }
 
 /** The seconds in `Prefer: wait=10`. RFC 7240 has a server ignore a preference that it cannot read. */
-function preferredWait(header: string | undefined): number | undefined {
+function preferredWait(header: string | null): number | undefined {
   for (const preference of splitList(header)) {
     const seconds = /^wait\s*=\s*"?(\d+(?:\.\d+)?)"?\s*(?:;|$)/i.exec(preference)?.[1];
     if (seconds) return Math.min(Number(seconds), MAX_WAIT_SECONDS);

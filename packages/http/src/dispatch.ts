@@ -28,7 +28,11 @@ export type Outcome =
   | { kind: "nothing-left" };
 
 /** An operation with its request decoded, ready to be called. */
-export type Invocation = (call: WireCall) => Promise<Outcome>;
+export interface Invocation {
+  /** The request's `tenant`. It names the agent where the address does not, and says nothing of who the caller is. */
+  tenant: string | undefined;
+  run(call: WireCall): Promise<Outcome>;
+}
 
 export function isStreaming(name: OperationName): name is StreamingName {
   return name === "sendStreamingMessage" || name === "subscribeToTask";
@@ -51,7 +55,10 @@ function prepareUnary<Name extends UnaryName>(
   const codec = dialect.operations[name];
   if (!handler || !codec) throw notServed(name);
   const request = parseParams(codec.request, params);
-  return async (call) => ({ kind: "result", result: codec.encode(await handler(call, request)) });
+  return {
+    tenant: request.tenant,
+    run: async (call) => ({ kind: "result", result: codec.encode(await handler(call, request)) }),
+  };
 }
 
 function prepareStreaming<Name extends StreamingName>(
@@ -64,9 +71,12 @@ function prepareStreaming<Name extends StreamingName>(
   const codec = dialect.operations[name];
   if (!handler || !codec) throw notServed(name);
   const request = parseParams(codec.request, params);
-  return async (call) => {
-    const events = await handler(call, request);
-    return events ? { kind: "stream", events, encode: codec.encode } : { kind: "nothing-left" };
+  return {
+    tenant: request.tenant,
+    async run(call): Promise<Outcome> {
+      const events = await handler(call, request);
+      return events ? { kind: "stream", events, encode: codec.encode } : { kind: "nothing-left" };
+    },
   };
 }
 

@@ -2,6 +2,8 @@ import type { Logger } from "@longhaul/platform";
 import { A2AError, ERROR_CODES, type ErrorReason } from "@longhaul/protocol";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 
+const TYPE_PREFIX = "type.googleapis.com/google.rpc.";
+
 /** A refusal for which HTTP has a more exact status than its reason's. */
 export class HttpError extends A2AError {
   readonly status: ContentfulStatusCode;
@@ -35,8 +37,14 @@ export function httpStatus(error: A2AError): ContentfulStatusCode {
   return error instanceof HttpError ? error.status : ERROR_CODES[error.reason].http;
 }
 
-function errorDetails({ reason, metadata }: A2AError): object[] {
-  return [{ "@type": "type.googleapis.com/google.rpc.ErrorInfo", reason, domain: "a2a-protocol.org", metadata }];
+/** The details of an error on every binding, in the JSON of `google.protobuf.Any`. The ErrorInfo comes first. */
+export function errorDetails({ reason, metadata, fieldViolations, retryAfterSeconds }: A2AError): object[] {
+  const details: object[] = [{ "@type": `${TYPE_PREFIX}ErrorInfo`, reason, domain: "a2a-protocol.org", metadata }];
+  if (fieldViolations) details.push({ "@type": `${TYPE_PREFIX}BadRequest`, fieldViolations });
+  if (retryAfterSeconds !== undefined) {
+    details.push({ "@type": `${TYPE_PREFIX}RetryInfo`, retryDelay: `${Math.ceil(retryAfterSeconds)}s` });
+  }
+  return details;
 }
 
 /** The `error` of a JSON-RPC response, which is also the whole body of a 0.3 REST error. */

@@ -1,10 +1,28 @@
 export { MAX_BODY_BYTES, MAX_BODY_DEPTH, readJson } from "./body.ts";
-export { AGENT_PARAM, type Origin, readOrigin, rootUrl, type WireCall } from "./call.ts";
+export {
+  AGENT_PARAM,
+  confirmExtensions,
+  type Origin,
+  originOf,
+  readOrigin,
+  readParameters,
+  rootUrl,
+  type WireCall,
+} from "./call.ts";
 export { type Handlers, type Outcome, prepare } from "./dispatch.ts";
-export { toA2AError } from "./errors.ts";
+export { errorDetails, quote, toA2AError } from "./errors.ts";
 export { createGuardedApp } from "./guarded-app.ts";
-export { type Listener, type ListenOptions, listen, rawResponse } from "./listen.ts";
+export { exceedsDepth } from "./json-depth.ts";
+export {
+  CLOSE_GRACE_MS,
+  cannotListen,
+  hostAndPort,
+  type Listener,
+  type ListenOptions,
+  listen,
+  rawResponse,
+} from "./listen.ts";
 export { createApp } from "./respond.ts";
 export { AGENT_PATHS, addA2ARoutes, addHealthRoutes } from "./routes.ts";
 export { type EncodedStream, type EventStreamer, errorFrame, eventFrame, SSE_HEADERS } from "./streams.ts";
-export { namedVersion } from "./version.ts";
+export { namedVersion, versionsToTry, withoutPatch } from "./version.ts";

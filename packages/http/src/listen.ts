@@ -14,7 +14,7 @@ const KEEP_ALIVE_MS = 65_000;
 const BACKLOG = 4096;
 
 /** How long `close` lets requests in flight finish before it cuts their connections. */
-const CLOSE_GRACE_MS = 2000;
+export const CLOSE_GRACE_MS = 2000;
 const CLOSE_POLL_MS = 20;
 
 export interface ListenOptions {
@@ -46,15 +46,22 @@ export async function listen(app: Hono, { host, port, tls }: ListenOptions): Pro
   });
   const options = { keepAliveTimeout: KEEP_ALIVE_MS };
   const server = tls ? createTlsServer({ ...options, ...tls }, handle) : createServer(options, handle);
-  const hostname = isIPv6(host) ? `[${host}]` : host;
   try {
     await once(server.listen({ host, port, backlog: BACKLOG }), "listening");
   } catch (error) {
-    throw new Error(`Cannot listen on ${hostname}:${port}: ${explain(error)}`, { cause: error });
+    throw cannotListen(hostAndPort(host, port), error);
   }
   const address = server.address();
   const boundPort = typeof address === "object" && address ? address.port : port;
-  return { url: `${tls ? "https" : "http"}://${hostname}:${boundPort}`, close: () => close(server) };
+  return { url: `${tls ? "https" : "http"}://${hostAndPort(host, boundPort)}`, close: () => close(server) };
+}
+
+export function hostAndPort(host: string, port: number): string {
+  return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+export function cannotListen(address: string, cause: unknown): Error {
+  return new Error(`Cannot listen on ${address}: ${explain(cause)}`, { cause });
 }
 
 function explain(error: unknown): string {

@@ -4,7 +4,10 @@ import { quote } from "./errors.ts";
 
 /** The `A2A-Version` that a request names, as `major.minor` where it has that form. */
 export function namedVersion(request: HonoRequest): string | undefined {
-  const named = request.header("A2A-Version") || request.query("A2A-Version");
+  return withoutPatch(request.header("A2A-Version") || request.query("A2A-Version"));
+}
+
+export function withoutPatch(named: string | null | undefined): string | undefined {
   return named ? named.replace(/^(\d+\.\d+)\.\d+$/, "$1") : undefined;
 }
 

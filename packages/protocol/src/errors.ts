@@ -26,9 +26,16 @@ export const ERROR_CODES = {
 
 export type ErrorReason = keyof typeof ERROR_CODES;
 
+/** A wrong field, by its path in the request. */
+export interface FieldViolation {
+  field: string;
+  description: string;
+}
+
 export interface A2AErrorOptions {
   /** Sent to the caller in the error's ErrorInfo. */
   metadata?: Record<string, string>;
+  fieldViolations?: FieldViolation[];
   retryAfterSeconds?: number;
   /** For logs; never sent. */
   cause?: unknown;
@@ -43,26 +50,38 @@ export class A2AError extends Error {
   override readonly name = "A2AError";
   readonly reason: ErrorReason;
   readonly metadata: Record<string, string> | undefined;
+  readonly fieldViolations: FieldViolation[] | undefined;
   readonly retryAfterSeconds: number | undefined;
 
-  constructor(reason: ErrorReason, message: string, { metadata, retryAfterSeconds, cause }: A2AErrorOptions = {}) {
+  constructor(
+    reason: ErrorReason,
+    message: string,
+    { metadata, fieldViolations, retryAfterSeconds, cause }: A2AErrorOptions = {},
+  ) {
     super(message, cause === undefined ? undefined : { cause });
     this.reason = reason;
     this.metadata = metadata;
+    this.fieldViolations = fieldViolations;
     this.retryAfterSeconds = retryAfterSeconds;
   }
 }
 
 const MAX_DESCRIBED_ISSUES = 10;
 
+function violationsOf({ issues }: z.ZodError): FieldViolation[] {
+  return issues.slice(0, MAX_DESCRIBED_ISSUES).map(({ path, message }) => ({
+    field: z.core.toDotPath(path),
+    description: message
+      .replace(/^Invalid input: /, "")
+      .replace(/^(expected \w+), received undefined$/, "missing ($1)"),
+  }));
+}
+
 /** One line that names each wrong field by its path, such as `message.parts[0].text: expected string, …`. */
 export function describeIssues(error: z.ZodError): string {
-  const described = error.issues.slice(0, MAX_DESCRIBED_ISSUES).map(({ path, message }) => {
-    const problem = message
-      .replace(/^Invalid input: /, "")
-      .replace(/^(expected \w+), received undefined$/, "missing ($1)");
-    return path.length === 0 ? problem : `${z.core.toDotPath(path)}: ${problem}`;
-  });
+  const described = violationsOf(error).map(({ field, description }) =>
+    field ? `${field}: ${description}` : description,
+  );
   const others = error.issues.length - described.length;
   if (others > 0) described.push(`and ${others} more`);
   return described.join("; ").replace(/\s+/g, " ");
@@ -72,5 +91,7 @@ export function describeIssues(error: z.ZodError): string {
 export function parseParams<T>(schema: z.ZodType<T>, params: unknown): T {
   const result = schema.safeParse(params);
   if (result.success) return result.data;
-  throw new A2AError("INVALID_PARAMS", `Invalid parameters: ${describeIssues(result.error)}`);
+  throw new A2AError("INVALID_PARAMS", `Invalid parameters: ${describeIssues(result.error)}`, {
+    fieldViolations: violationsOf(result.error),
+  });
 }

@@ -1,0 +1,1 @@
+export { type GrpcListener, listenGrpc } from "./listen.ts";
