@@ -58,6 +58,8 @@ async function answer(exchange: Exchange, visit: Visit, method: Method, binding:
     protocolVersion: method.dialect.version,
     signal: exchange.signal,
     rootUrl: binding.rootUrl(visit.url),
+    // The proto of 0.3 has one method for cards, and its clients call it for the public one too.
+    anyCard: method.dialect.version === "0.3",
   };
   const confirmed = await confirmExtensions(headers, call, operations);
   const outcome = await invocation.run(call);

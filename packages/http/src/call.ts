@@ -16,6 +16,8 @@ const MAX_WAIT_SECONDS = 86_400;
 export interface WireCall extends Call {
   /** Where callers reach this server, with no trailing slash. */
   rootUrl: string;
+  /** The public card will do where an agent has no extended one. */
+  anyCard?: boolean;
 }
 
 export interface Origin {

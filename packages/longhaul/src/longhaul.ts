@@ -3,7 +3,7 @@ import { getRequestListener } from "@hono/node-server";
 import type { Agent } from "@longhaul/agent";
 import { type Authenticate, Authenticator, readTlsFiles } from "@longhaul/auth";
 import { createFanout } from "@longhaul/fanout";
-import { createGateway } from "@longhaul/gateway";
+import { createGateway, createHandlers, interfaceLister } from "@longhaul/gateway";
 import { listen } from "@longhaul/http";
 import { Operations } from "@longhaul/operations";
 import type { Logger, Settings } from "@longhaul/platform";
@@ -28,8 +28,10 @@ export interface Longhaul {
   readonly fetch: (request: Request, env?: object) => Promise<Response>;
   /** The gateway as a Node request listener, as in `createServer(longhaul.requestListener)`. */
   readonly requestListener: (request: IncomingMessage, response: ServerResponse) => Promise<void>;
-  /** Serves the gateway, streams included, on a port of its own. */
-  startGateway(address?: Address): Promise<{ url: string }>;
+  /** Serves the gateway, streams included, on a port of its own. With the `grpcPort` setting, it serves gRPC too. */
+  startGateway(address?: Address): Promise<{ url: string; grpcAddress?: string }>;
+  /** Serves gRPC for a gateway that is mounted in your app. It needs `publicUrl`. The port defaults to `grpcPort`. */
+  startGrpc(address?: Address): Promise<{ grpcAddress: string }>;
   /** Serves streams alone, at the gateway's paths. */
   startFanout(address?: Address): Promise<{ url: string }>;
   /** Runs the agents' tasks in this process. Resolves once the agents are registered. */
@@ -46,6 +48,11 @@ function once(action: () => Promise<void>): () => Promise<void> {
   };
 }
 
+/** The gateway's URL for a caller who knows this machine by the host in `called`. */
+function onHostOf(called: URL, gatewayUrl: string | undefined): string {
+  return Object.assign(new URL(gatewayUrl ?? called), { hostname: called.hostname }).origin;
+}
+
 /** The one place where the services are put together, for the commands and for `longhaul/server` alike. */
 export async function openLonghaul(settings: Settings, log: Logger, authenticate?: Authenticate): Promise<Longhaul> {
   const { prefix, partitions, defaultAgent, publicUrl, concurrency, debug } = settings;
@@ -58,7 +65,10 @@ export async function openLonghaul(settings: Settings, log: Logger, authenticate
   });
   const operations = new Operations({ store, log, authenticator, defaultAgent });
   const fanout = createFanout({ operations, log, heartbeatMs: settings.heartbeat });
-  const gateway = createGateway({ operations, streams: fanout.streams, log, publicUrl });
+  let grpcPort: number | undefined;
+  const grpcAddress = (rootUrl: string): string | undefined =>
+    settings.grpcPublicAddress ?? (grpcPort === undefined ? undefined : `${new URL(rootUrl).hostname}:${grpcPort}`);
+  const gateway = createGateway({ operations, streams: fanout.streams, log, publicUrl, grpcAddress });
 
   const stops = new Set<() => Promise<void>>();
   let closing = false;
@@ -90,10 +100,46 @@ export async function openLonghaul(settings: Settings, log: Logger, authenticate
     return { url: service.url };
   }
 
+  async function serveGrpc(rootUrl: (called: URL) => string, address: Address): Promise<{ grpcAddress: string }> {
+    const { host = settings.host, port = settings.grpcPort } = address;
+    if (port === undefined) throw new Error("gRPC needs a port. Pass one, or set grpcPort.");
+    authenticator.perimeter.checkListening(host);
+    const binding = {
+      operations,
+      handlers: createHandlers(operations, interfaceLister(operations, grpcAddress)),
+      log,
+      rootUrl,
+    };
+    const { service } = await run(
+      // Imported late, so that a process with no gRPC does not load it.
+      async () => (await import("@longhaul/grpc")).listenGrpc(binding, { host, port, tls }),
+      (listener) => listener.close(),
+    );
+    grpcPort = service.port;
+    log.info(`gRPC is served on ${service.address}`);
+    return { grpcAddress: service.address };
+  }
+
   return {
     fetch: async (request, env) => gateway.fetch(request, env),
     requestListener: getRequestListener(gateway.fetch, { overrideGlobalObjects: false }),
-    startGateway: (address) => serve("gateway", gateway, address),
+
+    async startGateway(address = {}): Promise<{ url: string; grpcAddress?: string }> {
+      let url: string | undefined;
+      // gRPC comes first, so that no card goes out without it.
+      const grpc =
+        settings.grpcPort === undefined
+          ? {}
+          : await serveGrpc((called) => publicUrl ?? onHostOf(called, url), { host: address.host });
+      ({ url } = await serve("gateway", gateway, address));
+      return { url, ...grpc };
+    },
+
+    async startGrpc(address = {}): Promise<{ grpcAddress: string }> {
+      if (publicUrl) return serveGrpc(() => publicUrl, address);
+      throw new Error("startGrpc needs publicUrl, since the cards that gRPC gives out name the gateway's URL.");
+    },
+
     startFanout: (address) => serve("fanout", fanout.app, address),
 
     async startWorker(agents: Agent[]): Promise<RunningWorker> {

@@ -4,6 +4,9 @@ import { expect, test } from "vitest";
 import { extendedCard, publicCard } from "./card.ts";
 
 const url = "https://example.com/agents/refunds";
+const interfaces = ["1.0", "0.3"].flatMap((protocolVersion) =>
+  ["JSONRPC", "HTTP+JSON"].map((protocolBinding) => ({ url, protocolBinding, protocolVersion })),
+);
 const skill = { name: "Skill", description: "A skill.", tags: [], examples: [], inputSchema: { type: "object" } };
 const retry = { attempts: 3, timeoutAttempts: 2, initialDelayMs: 100, maxDelayMs: 1000 };
 const agent: AgentManifest = {
@@ -28,14 +31,13 @@ const agent: AgentManifest = {
   maxConcurrentTasks: 4,
 };
 
-test("a card has only A2A's fields, and lists 1.0 interfaces first", () => {
-  const card = publicCard(agent, url);
+test("a card has only A2A's fields", () => {
+  const card = publicCard(agent, interfaces);
   expect(agentCardSchema.parse(card)).toEqual(card);
-  expect(card.supportedInterfaces.map(({ protocolVersion }) => protocolVersion)).toEqual(["1.0", "1.0", "0.3", "0.3"]);
 });
 
 test("schemas and limits are parameters of an optional extension", () => {
-  expect(publicCard(agent, url).capabilities.extensions).toMatchObject([
+  expect(publicCard(agent, interfaces).capabilities.extensions).toMatchObject([
     {
       uri: LONGHAUL_EXTENSION_URI,
       required: false,
@@ -49,12 +51,12 @@ test("schemas and limits are parameters of an optional extension", () => {
 });
 
 test("an extended skill is named nowhere on the public card", () => {
-  expect(JSON.stringify(publicCard(agent, url))).not.toContain("write-off");
-  expect(extendedCard(agent, url).skills.map(({ id }) => id)).toEqual(["refund", "write-off"]);
+  expect(JSON.stringify(publicCard(agent, interfaces))).not.toContain("write-off");
+  expect(extendedCard(agent, interfaces).skills.map(({ id }) => id)).toEqual(["refund", "write-off"]);
 });
 
 test("the 0.3 card prefers JSON-RPC and keeps the 1.0 interfaces", () => {
-  const card = publicCard(agent, url);
+  const card = publicCard(agent, interfaces);
   expect(v03Json.encodeCard(card)).toMatchObject({
     protocolVersion: "0.3.0",
     url,

@@ -2,42 +2,32 @@ import type { AgentManifest, SkillManifest } from "@longhaul/agent";
 import {
   type AgentCard,
   type AgentExtension,
+  type AgentInterface,
   type AgentSkill,
   compact,
   type JsonObject,
   LONGHAUL_EXTENSION_URI,
-  PROTOCOL_VERSIONS,
 } from "@longhaul/protocol";
-
-const BINDINGS = ["JSONRPC", "HTTP+JSON"];
-
-/** The base URL of an agent or, with no name, of the default agent. */
-export function agentUrl(rootUrl: string, name: string | undefined): string {
-  return name === undefined ? `${rootUrl}/a2a` : `${rootUrl}/agents/${encodeURIComponent(name)}`;
-}
 
 export function hasExtendedCard(agent: AgentManifest): boolean {
   return agent.skills.some((skill) => skill.extended);
 }
 
-export function publicCard(agent: AgentManifest, url: string): AgentCard {
+export function publicCard(agent: AgentManifest, interfaces: AgentInterface[]): AgentCard {
   const skills = agent.skills.filter((skill) => !skill.extended);
-  return card(agent, url, skills);
+  return card(agent, interfaces, skills);
 }
 
-export function extendedCard(agent: AgentManifest, url: string): AgentCard {
-  return card(agent, url, agent.skills);
+export function extendedCard(agent: AgentManifest, interfaces: AgentInterface[]): AgentCard {
+  return card(agent, interfaces, agent.skills);
 }
 
-function card(agent: AgentManifest, url: string, skills: SkillManifest[]): AgentCard {
-  const versions = PROTOCOL_VERSIONS.filter((version) => agent.protocolVersions.includes(version));
+function card(agent: AgentManifest, interfaces: AgentInterface[], skills: SkillManifest[]): AgentCard {
   return compact({
     name: agent.title,
     description: agent.description,
     version: agent.version,
-    supportedInterfaces: versions.flatMap((protocolVersion) =>
-      BINDINGS.map((protocolBinding) => ({ url, protocolBinding, protocolVersion })),
-    ),
+    supportedInterfaces: interfaces,
     provider: agent.provider,
     documentationUrl: agent.documentationUrl,
     iconUrl: agent.iconUrl,

@@ -5,7 +5,8 @@ import type { Operations } from "@longhaul/operations";
 import { v03Json } from "@longhaul/protocol";
 import type { Context, Hono } from "hono";
 import { etag } from "hono/etag";
-import { agentUrl, publicCard } from "./card.ts";
+import { publicCard } from "./card.ts";
+import { agentUrl, type InterfacesOf } from "./interfaces.ts";
 
 const CARD_PATH = "/.well-known/agent-card.json";
 
@@ -15,13 +16,18 @@ const OLD_CARD_PATH = "/.well-known/agent.json";
 const CARD_MAX_AGE_SECONDS = 60;
 
 /** Serves agent cards and the list of agents. */
-export function addDiscoveryRoutes(app: Hono, operations: Operations, publicUrl: string | undefined): void {
+export function addDiscoveryRoutes(
+  app: Hono,
+  operations: Operations,
+  publicUrl: string | undefined,
+  interfacesOf: InterfacesOf,
+): void {
   const lastModified = changeClock();
 
   async function serveCard(c: Context): Promise<Response> {
     const name = c.req.param(AGENT_PARAM);
     const agent = await operations.agent(name);
-    const card = publicCard(agent, agentUrl(rootUrl(c, publicUrl), name));
+    const card = publicCard(agent, await interfacesOf(agent, rootUrl(c, publicUrl), name));
     // An unknown version gets a card too: the card is how its client learns which versions there are.
     const pure = namedVersion(c.req) === "1.0" || !agent.protocolVersions.includes("0.3");
     const body = JSON.stringify(pure ? card : v03Json.encodeCard(card));

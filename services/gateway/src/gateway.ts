@@ -5,6 +5,7 @@ import type { Hono } from "hono";
 import { addAdminRoutes } from "./admin-routes.ts";
 import { addDiscoveryRoutes } from "./discovery-routes.ts";
 import { createHandlers } from "./handlers.ts";
+import { type GrpcAddress, interfaceLister } from "./interfaces.ts";
 
 export interface GatewayOptions {
   operations: Operations;
@@ -12,6 +13,7 @@ export interface GatewayOptions {
   log: Logger;
   /** Where callers reach the gateway, with any path prefix. Default: where each request was sent. */
   publicUrl?: string;
+  grpcAddress?: GrpcAddress;
 }
 
 /**
@@ -19,10 +21,11 @@ export interface GatewayOptions {
  *
  * @example app.route("/longhaul", createGateway({ operations, streams, log }));
  */
-export function createGateway({ operations, streams, log, publicUrl }: GatewayOptions): Hono {
+export function createGateway({ operations, streams, log, publicUrl, grpcAddress }: GatewayOptions): Hono {
+  const interfacesOf = interfaceLister(operations, grpcAddress);
   const app = createGuardedApp(operations, log);
-  addDiscoveryRoutes(app, operations, publicUrl);
+  addDiscoveryRoutes(app, operations, publicUrl, interfacesOf);
   addAdminRoutes(app, operations);
-  addA2ARoutes(app, { operations, handlers: createHandlers(operations), streams, log, publicUrl });
+  addA2ARoutes(app, { operations, handlers: createHandlers(operations, interfacesOf), streams, log, publicUrl });
   return app;
 }

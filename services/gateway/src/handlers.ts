@@ -2,10 +2,11 @@ import type { AgentManifest } from "@longhaul/agent";
 import type { Handlers, WireCall } from "@longhaul/http";
 import type { Operations } from "@longhaul/operations";
 import { A2AError, type AgentCard } from "@longhaul/protocol";
-import { agentUrl, extendedCard, hasExtendedCard } from "./card.ts";
+import { extendedCard, hasExtendedCard } from "./card.ts";
+import type { InterfacesOf } from "./interfaces.ts";
 
 /** All eleven operations, for any transport. */
-export function createHandlers(operations: Operations): Required<Handlers> {
+export function createHandlers(operations: Operations, interfacesOf: InterfacesOf): Required<Handlers> {
   return {
     sendMessage: operations.sendMessage.bind(operations),
     sendStreamingMessage: operations.sendStreamingMessage.bind(operations),
@@ -17,15 +18,16 @@ export function createHandlers(operations: Operations): Required<Handlers> {
     getTaskPushNotificationConfig: operations.getTaskPushNotificationConfig.bind(operations),
     listTaskPushNotificationConfigs: operations.listTaskPushNotificationConfigs.bind(operations),
     deleteTaskPushNotificationConfig: operations.deleteTaskPushNotificationConfig.bind(operations),
-    getExtendedAgentCard: (call) => operations.getExtendedAgentCard(call, (agent) => describeExtended(agent, call)),
+    getExtendedAgentCard: async (call) =>
+      operations.getExtendedAgentCard(call, (agent) => describeExtended(agent, call, interfacesOf)),
   };
 }
 
-function describeExtended(agent: AgentManifest, call: WireCall): AgentCard {
-  if (!hasExtendedCard(agent)) {
+async function describeExtended(agent: AgentManifest, call: WireCall, interfacesOf: InterfacesOf): Promise<AgentCard> {
+  if (!hasExtendedCard(agent) && !call.anyCard) {
     // 1.0 keeps "not configured" for an agent that declares an extended card and has none.
     const reason = call.protocolVersion === "1.0" ? "UNSUPPORTED_OPERATION" : "EXTENDED_AGENT_CARD_NOT_CONFIGURED";
     throw new A2AError(reason, `The agent ${agent.name} has no extended card. Its public card lists every skill.`);
   }
-  return extendedCard(agent, agentUrl(call.rootUrl, call.agent));
+  return extendedCard(agent, await interfacesOf(agent, call.rootUrl, call.agent));
 }

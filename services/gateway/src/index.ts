@@ -1,1 +1,3 @@
 export { createGateway, type GatewayOptions } from "./gateway.ts";
+export { createHandlers } from "./handlers.ts";
+export { interfaceLister } from "./interfaces.ts";

@@ -35,7 +35,16 @@ async function dev(files: string[], flags: Record<string, unknown>): Promise<voi
 }
 
 export function addDev(program: Command): void {
-  withSettings(program.command("dev"), ["http", "security", "worker", "outbound", "webhooks", "storage", "logging"])
+  withSettings(program.command("dev"), [
+    "http",
+    "grpc",
+    "security",
+    "worker",
+    "outbound",
+    "webhooks",
+    "storage",
+    "logging",
+  ])
     .description("Run everything in one process, and reload agents when their files change")
     .argument("[module...]", ".ts or .js files that export agents; with none, the demo agent runs")
     .action(dev);

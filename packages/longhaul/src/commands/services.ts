@@ -23,7 +23,7 @@ async function work(files: string[], flags: Flags): Promise<void> {
 
 /** The commands that run one service each. */
 export function addServices(program: Command): void {
-  withSettings(program.command("gateway"), ["http", "security", "outbound", "storage", "logging"])
+  withSettings(program.command("gateway"), ["http", "grpc", "security", "outbound", "storage", "logging"])
     .description("Serve the agents that workers have registered")
     .action((flags: Flags) => serve(flags, (longhaul) => longhaul.startGateway()));
 

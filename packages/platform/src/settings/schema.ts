@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { grpc } from "./grpc.ts";
 import { http } from "./http.ts";
 import { logging } from "./logging.ts";
 import { outbound } from "./outbound.ts";
@@ -9,10 +10,11 @@ import { webhooks } from "./webhooks.ts";
 import { worker } from "./worker.ts";
 
 // A feature's settings are a file beside this one, named in these two lines. A command takes the flags of whole groups.
-const groups = { storage, http, security, worker, outbound, webhooks, logging };
+const groups = { storage, http, grpc, security, worker, outbound, webhooks, logging };
 export const settingsSchema = z.object({
   ...storage,
   ...http,
+  ...grpc,
   ...security,
   ...worker,
   ...outbound,
