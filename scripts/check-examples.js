@@ -1,6 +1,6 @@
 // Compiles each `ts` block of the given pages, or of all docs, against the declarations in dist/.
 //
-// A block is a module of its own. It can use `ctx`, import an agent from "./agent.ts", and `return` unless it exports.
+// A block is a module of its own. It can use `ctx`, import an agent from any "./x.ts", and `return` unless it exports.
 // A comment such as <!-- declare const orders: Map<string, number>; --> gives its names to every block of the page.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -38,7 +38,7 @@ const compilerOptions = {
 const files = {
   "tsconfig.json": JSON.stringify({ compilerOptions }),
   "context.d.ts": 'declare const ctx: import("longhaul").Context;',
-  "agent.ts": 'declare const agent: import("longhaul").Agent;\nexport default agent;',
+  "agents.d.ts": 'declare module "*.ts" { const agent: import("longhaul").Agent; export default agent; }',
   ...Object.fromEntries(examples.map(({ source }, index) => [`example-${index}.ts`, source])),
 };
 
