@@ -136,3 +136,18 @@ test("init writes a project that runs, and overwrites nothing", async () => {
   const { id } = await sendText(url, "Hello");
   expect(artifactText(await sendText(url, "Ada", { taskId: id }))).toMatch(/^Hello, Ada!/);
 });
+
+test("init adds what an existing package.json lacks, and keeps what it has", async () => {
+  const mine = {
+    scripts: { start: "node server.js", test: 'echo "Error: no test specified" && exit 1' },
+    dependencies: { typescript: "^5.0.0" },
+  };
+  const cwd = tempFolder({ "package.json": `\uFEFF${JSON.stringify(mine, null, "\t")}` });
+  expect((await runLonghaul("init", { cwd })).output).toContain("npx longhaul dev agent.ts");
+  const text = readFileSync(join(cwd, "package.json"), "utf8");
+  const { scripts, dependencies, devDependencies } = JSON.parse(text);
+  expect(text).toMatch(/^{\n\t"/);
+  expect(scripts).toEqual({ start: "node server.js", test: "vitest run", typecheck: "tsc" });
+  expect(dependencies.typescript).toBe("^5.0.0");
+  expect(Object.keys(devDependencies)).toEqual(["@types/node", "vitest"]);
+});

@@ -44,6 +44,7 @@ async function freshClone() {
 
 const usesTypes = `import { defineAgent } from "longhaul";
 import { createLonghaul } from "longhaul/server";
+import { startHarness } from "longhaul/testing";
 import { z } from "zod";
 
 const agent = defineAgent({
@@ -63,6 +64,8 @@ const agent = defineAgent({
   },
 });
 await (await createLonghaul({ shutdownGrace: "5s" })).startWorker([agent]);
+// @ts-expect-error A crash has one of two moments.
+(await startHarness(agent)).crashAt("one", "never");
 // @ts-expect-error Options are typed.
 await createLonghaul({ port: true });
 `;
@@ -71,6 +74,9 @@ async function expectUsable(source: string) {
   const cwd = tempFolder();
   await run(cwd, "npm", "install", source, "@types/node@20");
   await run(cwd, "npx", "longhaul", "init");
+  await run(cwd, "npm", "install");
+  await run(cwd, "npm", "test");
+  await run(cwd, "npm", "run", "typecheck");
 
   const args = ["dev", "agent.ts", "--port", "0"];
   const dev = await whenListening(spawnProcess(join(cwd, "node_modules/.bin/longhaul"), { cwd, args, env }));
@@ -80,19 +86,18 @@ async function expectUsable(source: string) {
   expect(await dev.stop()).toBe(0);
 
   const tsc = join(root, "node_modules/.bin/tsc");
-  await run(cwd, tsc);
   // Without skipLibCheck, a shipped declaration that does not resolve is an error rather than `any`.
   writeFiles(cwd, { "types.mts": usesTypes });
   await run(cwd, tsc, "--ignoreConfig", "--noEmit", "--strict", "--module", "nodenext", "--types", "node", "types.mts");
 }
 
-test("installed from npm pack, the package runs a user's agent, with types", async () => {
+test("installed from npm pack, the package runs a user's agent and its test, with types", async () => {
   const clone = await freshClone();
   await run(clone, "npm", "pack");
   await expectUsable(join(clone, String(readdirSync(clone).find((file) => file.endsWith(".tgz")))));
 });
 
-test("installed from a git URL, the package runs a user's agent, with types", async () => {
+test("installed from a git URL, the package runs a user's agent and its test, with types", async () => {
   await expectUsable(`git+file://${repository}`);
 });
 

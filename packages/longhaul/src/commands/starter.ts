@@ -22,6 +22,34 @@ export default defineAgent({
 });
 `;
 
+const test = `import { startHarness } from "longhaul/testing";
+import { expect, onTestFinished, test } from "vitest";
+import greeter from "./agent.ts";
+
+test("greets by name, even after a crash and a week's wait", { timeout: 60_000 }, async () => {
+  // The real engine on a real Redis: the one in REDIS_URL, or else a temporary one.
+  const harness = await startHarness(greeter);
+  onTestFinished(harness.close);
+  harness.crashAt("look up the day", "after-record");
+
+  const task = await harness.send("Hello");
+  expect(task.message).toBe("What is your name?");
+
+  await harness.skip("7d");
+  const done = await harness.answer(task, "Ada");
+  expect(done.result).toMatch(/^Hello, Ada!/);
+});
+`;
+
+/** The parts of package.json that the project needs, in a new file or an existing one. */
+export function starterManifest(longhaulSource: string): Record<string, Record<string, string>> {
+  return {
+    scripts: { start: "longhaul dev agent.ts", test: "vitest run", typecheck: "tsc" },
+    dependencies: { longhaul: longhaulSource, zod: "^4.0.0" },
+    devDependencies: { "@types/node": "^20.19.0", typescript: "^7.0.0", vitest: "^4.1.0" },
+  };
+}
+
 function json(value: object): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
@@ -30,13 +58,8 @@ function json(value: object): string {
 export function starterFiles(longhaulSource: string): Record<string, string> {
   return {
     "agent.ts": agent,
-    "package.json": json({
-      private: true,
-      type: "module",
-      scripts: { start: "longhaul dev agent.ts", typecheck: "tsc" },
-      dependencies: { longhaul: longhaulSource },
-      devDependencies: { "@types/node": "^20.19.0", typescript: "^7.0.0" },
-    }),
+    "agent.test.ts": test,
+    "package.json": json({ private: true, type: "module", ...starterManifest(longhaulSource) }),
     "tsconfig.json": json({
       compilerOptions: {
         target: "ES2023",
