@@ -35,8 +35,8 @@ export function patientConnection(url: string): Redis {
   return new Redis(url, { ...COMMON, maxRetriesPerRequest: null });
 }
 
-/** Connects, and logs each outage once. If `patient`, waits for a Redis that is not up yet. Never for one that refuses us. */
-export function connect(redis: Redis, log: Logger, patient = true): Promise<void> {
+/** Connects, and logs each outage once. Waits for a Redis that is not up yet, but not for one that refuses us. */
+export function connect(redis: Redis, log: Logger): Promise<void> {
   const address = redis.options.path ?? `${redis.options.host}:${redis.options.port}`;
   let away = false;
   return new Promise((resolve, reject) => {
@@ -44,7 +44,6 @@ export function connect(redis: Redis, log: Logger, patient = true): Promise<void
       if (error.name === "ReplyError" && !PASSING_REFUSAL.test(error.message)) {
         reject(new Error(`Redis at ${address} refused the connection: ${error.message} Check REDIS_URL.`));
       }
-      if (!patient) reject(new Error(`Redis at ${address} cannot be reached (${error.message}). Check REDIS_URL.`));
       if (!away) log.warn({ address, cause: error.message }, "Redis cannot be reached; trying until it can");
       away = true;
     });

@@ -82,11 +82,6 @@ export class Keys {
     return `${this.#prefix}:{registry}:${part}`;
   }
 
-  /** The pattern that matches every key. */
-  everything(): string {
-    return `${this.#prefix.replace(/[*?[\]\\]/g, "\\$&")}:*`;
-  }
-
   #in(partition: number): string {
     return `${this.#prefix}:{${partition}}`;
   }

@@ -26,8 +26,6 @@ export interface StoreOptions {
   /** Only for a prefix that is new. Otherwise it must match what is stored, or be left out. */
   partitions?: number;
   log: Logger;
-  /** Whether to wait for a Redis that cannot be reached at first. Default true. */
-  patient?: boolean;
 }
 
 interface Connections {
@@ -37,7 +35,7 @@ interface Connections {
 }
 
 /** Waits until Redis can be reached. Throws if it refuses us, or holds data that this build cannot use. */
-export async function openStore({ url, prefix, partitions, log, patient = true }: StoreOptions): Promise<Store> {
+export async function openStore({ url, prefix, partitions, log }: StoreOptions): Promise<Store> {
   const connections = {
     commands: promptConnection(url),
     notifications: promptConnection(url),
@@ -47,7 +45,7 @@ export async function openStore({ url, prefix, partitions, log, patient = true }
   try {
     // One connection speaks for all three.
     const quiet = log.child({}, { level: "silent" });
-    await Promise.all([connect(commands, log, patient), connect(notifications, quiet), connect(queues, quiet)]);
+    await Promise.all([connect(commands, log), connect(notifications, quiet), connect(queues, quiet)]);
     const clock = new Clock(commands);
     await clock.synchronize();
     return new Store(connections, new Keys(prefix, await openFormat(commands, prefix, partitions)), clock, log);
@@ -142,15 +140,6 @@ export class Store {
     return () => {
       for (const stop of stops) stop();
     };
-  }
-
-  /** Removes every key under the prefix. For a store that was made for a test. */
-  async erase(): Promise<void> {
-    const redis = this.#connections.commands;
-    await this.queues.flush();
-    for await (const keys of redis.scanStream({ match: this.#keys.everything(), count: 1000 })) {
-      await Promise.all(keys.map((key: string) => redis.unlink(key)));
-    }
   }
 
   async ping(): Promise<boolean> {
