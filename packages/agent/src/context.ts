@@ -83,8 +83,8 @@ export interface ArtifactWriter {
   write(content: Content): Promise<void>;
   /** Replaces all that the artifact holds. */
   replace(content: Content): Promise<void>;
-  /** Appends, and tells readers that this is the last chunk. */
-  end(content: Content): Promise<void>;
+  /** Appends or replaces, and tells readers that this is the last chunk. */
+  end(content: Content, options?: { replace?: boolean }): Promise<void>;
 }
 
 /** The tasks that one caller sent to this agent under one `contextId`, and the state that they share. */
@@ -118,7 +118,7 @@ export interface Context {
   readonly acceptedOutputModes: string[];
   /** The URIs of the agent's extensions that the caller asked for. */
   readonly extensions: string[];
-  /** Aborts when the task is canceled, passes its deadline or leaves this worker. Its `reason` says which. */
+  /** Aborts when this run is over. Its `reason` says why, and `reason.taskEnded` whether no other run will follow. */
   readonly signal: AbortSignal;
   readonly conversation: Conversation;
 
@@ -177,8 +177,8 @@ export interface Context {
   /** The notes that operators have left so far, oldest first. */
   notes(): Promise<OperatorNote[]>;
 
-  /** The tasks that the message names in `referenceTaskIds`, as far as they are the caller's. */
-  referencedTasks(): Promise<Task[]>;
+  /** The tasks that a message names in `referenceTaskIds`, as far as they are the caller's. Default: `ctx.message`. */
+  referencedTasks(message?: Message): Promise<Task[]>;
 
   /** Gives the writer of the artifact with this name. What a failed attempt wrote is withdrawn. */
   artifact(name: string, options?: ArtifactOptions): ArtifactWriter;
@@ -186,11 +186,17 @@ export interface Context {
   /** Shows the caller what the task is doing. The latest message stands. */
   progress(text: Content, amount?: { done?: number; total?: number }): void;
 
+  /** Completes the task with a status message, and no `result`. */
+  complete(content: Content): Promise<never>;
+
   /** Completes the task with a message. A blocking send gets that message in place of a task. */
   reply(content: Content): Promise<never>;
 
   /** Ends the task as rejected: the agent will not do it. */
   reject(reason: Content): Promise<never>;
+
+  /** Ends the task as canceled, as when the caller has called it off in an answer. */
+  cancel(reason: Content): Promise<never>;
 
   /** The time at which the latest step or wait ended, so the same on replay. Inside a step, the present time. */
   now(): Date;

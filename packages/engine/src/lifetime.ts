@@ -5,10 +5,11 @@ export class Lifetime {
   readonly #listeners: Set<() => void> = new Set();
   readonly #leaveParent: (() => void) | undefined;
   #reason: string | undefined;
+  #taskEnded = false;
   #controller: AbortController | undefined;
 
   constructor(parent?: Lifetime) {
-    this.#leaveParent = parent?.onEnd(() => this.end(parent.#reason ?? ""));
+    this.#leaveParent = parent?.onEnd(() => this.end(parent.#reason ?? "", parent.#taskEnded));
   }
 
   get ended(): boolean {
@@ -17,7 +18,7 @@ export class Lifetime {
 
   /** What code that carries on is told. */
   get error(): Error {
-    return new DOMException(this.#reason, "AbortError");
+    return Object.assign(new DOMException(this.#reason, "AbortError"), { taskEnded: this.#taskEnded });
   }
 
   /** Made on first use, since most steps never look at theirs. */
@@ -37,9 +38,10 @@ export class Lifetime {
     return () => this.#listeners.delete(listener);
   }
 
-  end(reason: string): void {
+  end(reason: string, taskEnded = false): void {
     if (this.ended) return;
     this.#reason = reason;
+    this.#taskEnded = taskEnded;
     this.detach();
     for (const listener of this.#listeners) listener();
     this.#listeners.clear();

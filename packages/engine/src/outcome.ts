@@ -7,8 +7,9 @@ const MAX_DETAIL_LENGTH = 16_000;
 
 /** How an executor's pass ended, if it did not just come to wait. */
 export type Outcome =
-  | { type: "complete"; reply?: Part[] }
+  | { type: "complete"; message?: Part[]; isReply?: boolean }
   | { type: "reject"; reason: Part[] }
+  | { type: "cancel"; reason: Part[] }
   | { type: "fail"; failure: Failure; message: string; stack?: string }
   | { type: "hand-over" };
 

@@ -67,9 +67,8 @@ export class Replay {
     if (this.top.lifetime.ended) return;
     this.#outcome = outcome;
     if (outcome.type === "complete") this.output.withdrawUnreplayed();
-    this.top.lifetime.end(
-      outcome.type === "hand-over" ? "The worker is stopping. Another will carry on." : "The task has ended.",
-    );
+    if (outcome.type === "hand-over") this.top.lifetime.end("The worker is stopping. Another will carry on.");
+    else this.top.lifetime.end("The task has ended.", true);
     this.poke();
   }
 

@@ -3,11 +3,13 @@ import type { Agent } from "@longhaul/agent";
 import type { Calls } from "@longhaul/calls";
 import {
   Change,
+  cancelOwnTask,
   completeTask,
   failTask,
   type Head,
   handOverRun,
   isOwnedBy,
+  isTerminal,
   rejectTask,
   suspendRun,
 } from "@longhaul/lifecycle";
@@ -72,7 +74,7 @@ export class Run {
     } catch (error) {
       if (!this.#abandoned.signal.aborted) throw error;
     } finally {
-      this.#replay.top.lifetime.end(whyOver(this.#version.head));
+      this.#replay.top.lifetime.end(whyOver(this.#version.head), isTerminal(this.#version.head.state));
       for (const release of this.#replay.outbox.take().waiters) release();
     }
   }
@@ -206,7 +208,8 @@ export class Run {
     // A paused task does not complete. Its replay will get here again.
     else if (change.head.held) suspendRun(change);
     else if (outcome.type === "reject") rejectTask(change, outcome.reason);
-    else completeTask(change, outcome.reply);
+    else if (outcome.type === "cancel") cancelOwnTask(change, outcome.reason);
+    else completeTask(change, outcome.message, outcome.isReply);
   }
 
   #patiently<Result>(read: () => Promise<Result>): Promise<Result> {

@@ -4,13 +4,17 @@ import type { Failure } from "./head.ts";
 import { nextState, type Trigger } from "./machine.ts";
 import { agentMessage, move, settle } from "./status.ts";
 
-export function completeTask(change: Change, reply?: Part[]): void {
-  if (reply) change.set({ replied: true });
-  finishByAgent(change, "complete", reply);
+export function completeTask(change: Change, message?: Part[], isReply = false): void {
+  if (isReply) change.set({ replied: true });
+  finishByAgent(change, "complete", message);
 }
 
 export function rejectTask(change: Change, reason: Part[]): void {
   finishByAgent(change, "reject", reason);
+}
+
+export function cancelOwnTask(change: Change, reason: Part[]): void {
+  finishByAgent(change, "cancel", reason);
 }
 
 export function failTask(change: Change, failure: Failure): void {

@@ -14,7 +14,7 @@ export {
 } from "./children.ts";
 export { createTask, type NewTask } from "./create.ts";
 export type * from "./entries.ts";
-export { cancelTask, completeTask, failTask, rejectTask } from "./finish.ts";
+export { cancelOwnTask, cancelTask, completeTask, failTask, rejectTask } from "./finish.ts";
 export type * from "./head.ts";
 export { decideApproval, findApproval, liftHold, pauseTask } from "./holds.ts";
 export { isTerminal, STATES, type State } from "./machine.ts";

@@ -63,6 +63,6 @@ export function memoryMethods(
         journal.notes.map(({ action, note, data, by, at }) => ({ action, note, data, by, at: new Date(at) })),
       ),
 
-    referencedTasks: () => readTasks("referenced tasks", () => message.referenceTaskIds ?? []),
+    referencedTasks: ({ referenceTaskIds = [] } = message) => readTasks("referenced tasks", () => referenceTaskIds),
   };
 }

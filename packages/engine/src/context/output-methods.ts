@@ -1,9 +1,10 @@
 import type { ArtifactOptions, ArtifactWriter, Context } from "@longhaul/agent";
-import { compact, idSchema, jsonObjectSchema } from "@longhaul/protocol";
+import { compact, idSchema, jsonObjectSchema, type Part } from "@longhaul/protocol";
 import { z } from "zod";
 import { toJson, toParts } from "../content.ts";
 import { checked, Fault, quote } from "../fault.ts";
 import type { Frame } from "../frame.ts";
+import type { Outcome } from "../outcome.ts";
 import type { Write } from "../output.ts";
 import { never, type Replay } from "../replay.ts";
 
@@ -15,7 +16,15 @@ const labelSchema = z.strictObject({
 });
 const amountSchema = z.strictObject({ done: z.number().optional(), total: z.number().optional() }).prefault({});
 
-export function outputMethods(replay: Replay): Pick<Context, "artifact" | "progress" | "reply" | "reject"> {
+export function outputMethods(
+  replay: Replay,
+): Pick<Context, "artifact" | "progress" | "complete" | "reply" | "reject" | "cancel"> {
+  const finish = (content: unknown, what: string, outcomeOf: (parts: Part[]) => Outcome): Promise<never> =>
+    replay.guard((frame) => {
+      if (isLive(frame)) replay.end(outcomeOf(toParts(content, what).parts));
+      return never();
+    });
+
   return {
     artifact: (name, options) => artifactWriter(replay, name, options),
 
@@ -26,17 +35,10 @@ export function outputMethods(replay: Replay): Pick<Context, "artifact" | "progr
       });
     },
 
-    reply: (content) =>
-      replay.guard((frame) => {
-        if (isLive(frame)) replay.end({ type: "complete", reply: toParts(content, "The reply").parts });
-        return never();
-      }),
-
-    reject: (reason) =>
-      replay.guard((frame) => {
-        if (isLive(frame)) replay.end({ type: "reject", reason: toParts(reason, "The reason for rejecting").parts });
-        return never();
-      }),
+    complete: (content) => finish(content, "The final message", (message) => ({ type: "complete", message })),
+    reply: (content) => finish(content, "The reply", (message) => ({ type: "complete", message, isReply: true })),
+    reject: (content) => finish(content, "The reason for rejecting", (reason) => ({ type: "reject", reason })),
+    cancel: (content) => finish(content, "The reason for canceling", (reason) => ({ type: "cancel", reason })),
   };
 }
 
@@ -66,7 +68,7 @@ function artifactWriter(replay: Replay, name: string, options?: ArtifactOptions)
   return {
     write: (content) => write(content),
     replace: (content) => write(content, { replaces: true }),
-    end: (content) => write(content, { lastChunk: true }),
+    end: (content, how) => write(content, { lastChunk: true, replaces: how?.replace || undefined }),
   };
 }
 

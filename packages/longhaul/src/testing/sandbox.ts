@@ -1,9 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Logger, Settings } from "@longhaul/platform";
-import { openStore, type Store } from "@longhaul/store";
+import { openScratchPrefix, openStore, type Store } from "@longhaul/store";
 import { leaseRedis } from "../local-redis/index.ts";
 
 export interface Sandbox {
@@ -23,11 +22,10 @@ export async function openSandbox(settings: Settings, log: Logger): Promise<Sand
   try {
     const redis = await leaseRedis({ ...settings, dataDir }, log);
     undo.push(redis.release);
-    const store = await openStore({ url: redis.url, prefix: `longhaul-test-${randomUUID()}`, log, patient: false });
-    undo.push(
-      () => store.close(),
-      () => store.erase(),
-    );
+    const { prefix, erase } = await openScratchPrefix(redis.url);
+    undo.push(erase);
+    const store = await openStore({ url: redis.url, prefix, log });
+    undo.push(() => store.close());
     return { store, remove };
   } catch (error) {
     await remove();

@@ -43,7 +43,7 @@ export async function readTestTask({ tasks }: Store, id: string): Promise<TestTa
     waits: waits.map(({ name, kind, prompt = [] }) => ({
       name,
       kind,
-      prompt: prompt.flatMap(({ text }) => text ?? []).join("\n"),
+      prompt: textOf({ parts: prompt }),
     })),
     steps: journal.flatMap((entry) => (entry.type === "step" && !isUnnamed(entry.name) ? entry.name : [])),
     failure: failure && { code: failure.code, cause: thrown.at(-1) ?? failure.message },
