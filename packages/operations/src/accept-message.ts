@@ -50,20 +50,26 @@ export async function acceptMessage(
   return message.taskId === undefined ? startTask(send) : continueTask(send, message.taskId);
 }
 
+function isResume({ call, mode }: Send): boolean {
+  return call.lastEventId !== undefined && mode === "streaming";
+}
+
+/** A resumed stream makes no task and answers no question: its cursor belongs to a request that was taken before. */
+async function resumedTask({ runtime, call, agent, identity }: Send, nearTaskId: string): Promise<TaskRecord> {
+  const receipt = identity && (await runtime.store.receipt(nearTaskId, identity.key));
+  if (receipt) return readOwnTask(runtime, call, taskOfRepeat(receipt, identity), agent);
+  throw new A2AError(
+    "INVALID_PARAMS",
+    "Last-Event-ID came with a request that repeats no earlier one. Resume with SubscribeToTask and the task's id.",
+  );
+}
+
 async function startTask(send: Send): Promise<TaskRecord> {
   const { runtime, call, mode, agent, request, message, identity } = send;
   const { store } = runtime;
   const { tenant, subject, roles, scopes } = call.caller;
   const ids = call.fromTask?.ids ?? newTaskIds(call.caller, message.contextId, identity?.key);
-  if (call.lastEventId !== undefined && mode === "streaming") {
-    // A resumed stream never makes a task: its cursor belongs to one that exists.
-    const receipt = identity && (await store.receipt(ids.id, identity.key));
-    if (receipt) return readOwnTask(runtime, call, taskOfRepeat(receipt, identity), agent);
-    throw new A2AError(
-      "INVALID_PARAMS",
-      "Last-Event-ID came with a request that repeats no earlier one. Resume with SubscribeToTask and the task's id.",
-    );
-  }
+  if (isResume(send)) return resumedTask(send, ids.id);
 
   const skill = chooseSkill(agent, request);
   requireScopes(call.caller, skill.scopes, `The skill ${JSON.stringify(skill.id)}`);
@@ -115,11 +121,10 @@ function recordOfNew({ head, events, history, journal }: Change, revision: strin
   };
 }
 
-async function continueTask(
-  { runtime, call, agent, request, message, identity }: Send,
-  taskId: string,
-): Promise<TaskRecord> {
+async function continueTask(send: Send, taskId: string): Promise<TaskRecord> {
+  const { runtime, call, agent, request, message, identity } = send;
   const record = await readOwnTask(runtime, call, taskId, agent);
+  if (isResume(send)) return resumedTask(send, taskId);
   const { contextId, skill: skillId } = record.head;
   if ((message.contextId ?? contextId) !== contextId) {
     throw new A2AError(
