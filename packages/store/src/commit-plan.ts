@@ -17,6 +17,7 @@ export class CommitPlan {
   readonly #due: string;
   #receipt: number | undefined;
   #hasDue = false;
+  #rouses: true | undefined;
 
   constructor(fixedKeys: [commits: string, log: string, logChannel: string, due: string], events: unknown[]) {
     this.keys = [...fixedKeys];
@@ -49,6 +50,11 @@ export class CommitPlan {
     this.#enter.push([this.#indexOf(key), capacity]);
   }
 
+  /** Makes the tasks that stand behind this one at its gates due, so that the reconciler looks at them too. */
+  rouseLine(): void {
+    this.#rouses = true;
+  }
+
   leave({ key, capacity }: Gate): void {
     this.#leave.push([this.#indexOf(key), capacity]);
   }
@@ -74,6 +80,7 @@ export class CommitPlan {
       commands: this.#commands,
       enter: this.#enter,
       leave: this.#leave,
+      rouses: this.#rouses,
     };
     return [JSON.stringify(plan)].concat(this.#events, this.#arguments);
   }

@@ -82,6 +82,8 @@ function planGates(plan: CommitPlan, keys: Keys, { head, before }: Change, slots
   if (head.run.phase !== "idle") {
     if (turn) plan.enter(turn);
     plan.enter(share);
+    // Nothing looks at a task that stands in line, so news of its workers is passed down the line.
+    if (before && before.run.stranded !== head.run.stranded) plan.rouseLine();
     return;
   }
   if (turn && isTerminal(head.state)) plan.leave(turn);

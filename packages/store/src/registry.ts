@@ -3,6 +3,7 @@ import type { Redis } from "ioredis";
 import semver from "semver";
 import type { Clock } from "./clock.ts";
 import { reach } from "./connection.ts";
+import type { Contact } from "./contact.ts";
 import { digest } from "./ids.ts";
 import type { Keys } from "./keys.ts";
 
@@ -46,14 +47,16 @@ export class Registry {
   readonly #redis: Redis;
   readonly #keys: Keys;
   readonly #clock: Clock;
+  readonly #contact: Contact;
   readonly #manifests: Map<string, AgentManifest> = new Map();
   #view: View | undefined;
   #reading: Promise<View> | undefined;
 
-  constructor(redis: Redis, keys: Keys, clock: Clock) {
+  constructor(redis: Redis, keys: Keys, clock: Clock, contact: Contact) {
     this.#redis = redis;
     this.#keys = keys;
     this.#clock = clock;
+    this.#contact = contact;
   }
 
   /** Oldest first. */
@@ -140,7 +143,9 @@ export class Registry {
       this.#entries<WorkerEntry>("workers"),
       this.#entries<AgentEntry>("agents"),
     ]);
-    const live = workers.map(([, worker]) => worker).filter(({ expiresAt }) => expiresAt > now);
+    const { isSteady } = this.#contact;
+    const isLive = ({ expiresAt }: WorkerEntry): boolean => expiresAt > now || !isSteady;
+    const live = workers.map(([, worker]) => worker).filter(isLive);
     await this.#load([...live.flatMap(({ manifests }) => manifests), ...agents.map(([, { manifest }]) => manifest)]);
 
     const slots = new Map<string, number>();
@@ -165,7 +170,7 @@ export class Registry {
       const manifest = this.#manifests.get(name);
       if (manifest) current.set(agent, { manifest, stored, name });
     }
-    const expiredWorkers = workers.filter(([, { expiresAt }]) => expiresAt <= now).map(([id]) => id);
+    const expiredWorkers = workers.filter(([, worker]) => !isLive(worker)).map(([id]) => id);
     this.#view = { readAt: performance.now(), current, slots, live: running, expiredWorkers };
     return this.#view;
   }

@@ -81,7 +81,7 @@ export class Store {
     this.tasks = new TaskReader(redis, keys);
     this.index = new TaskIndex(redis, keys);
     this.conversations = new Conversations(redis, keys);
-    this.registry = new Registry(redis, keys, clock);
+    this.registry = new Registry(redis, keys, clock, contact);
     this.queues = new Queues(connections.queues, keys, contact, log);
     this.due = new Due(redis, keys, clock);
     this.apiKeys = new ApiKeys(redis, keys);

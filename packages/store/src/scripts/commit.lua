@@ -12,11 +12,12 @@
 --   events           how many of the arguments are events
 --   commands         {name, key, argument count} for each plain write
 --   leave, enter     {key, capacity} for each gate that the task gives up, or must pass to run, in order
+--   rouses           make the next few tasks in line behind this one due, though they get no place
 --   task, checkAt    the task's id, and when to check that its job exists
 --
 -- Returns {"applied", admitted, promoted}, {"conflict"} or {"repeat", receipt}.
 --   admitted   1 if the task passed its gates, so that its job may be added
---   promoted   how many other tasks got a place, and are now due
+--   promoted   how many other tasks got a place or were roused, and are now due
 
 local plan = cjson.decode(ARGV[1])
 local commits, log, channel, due = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
@@ -69,11 +70,23 @@ local function promote(gate, capacity)
   end
 end
 
+-- More than one, so that a task which is canceled just then does not break the chain.
+local ROUSED = 8
+
+local function rouse(gate, behind)
+  for _, task in ipairs(redis.call("ZRANGE", gate, "(" .. behind, "+inf", "BYSCORE", "LIMIT", 0, ROUSED)) do
+    redis.call("ZADD", due, 0, "run:" .. task)
+    promoted = promoted + 1
+  end
+end
+
 local function enter(gate, capacity)
   local last = redis.call("ZRANGE", gate, -1, -1, "WITHSCORES")[2]
   redis.call("ZADD", gate, "NX", (tonumber(last) or INSIDE) + 1, plan.task)
   promote(gate, capacity)
-  return tonumber(redis.call("ZSCORE", gate, plan.task)) == INSIDE
+  local place = redis.call("ZSCORE", gate, plan.task)
+  if plan.rouses then rouse(gate, place) end
+  return tonumber(place) == INSIDE
 end
 
 for _, gate in ipairs(plan.leave) do
