@@ -328,6 +328,15 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  packages/a2a-sdk:
+    dependencies:
+      '@longhaul/agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@longhaul/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+
   packages/agent:
     dependencies:
       '@longhaul/protocol':
@@ -444,6 +453,9 @@ importers:
 
   packages/longhaul:
     dependencies:
+      '@longhaul/a2a-sdk':
+        specifier: workspace:*
+        version: link:../a2a-sdk
       '@longhaul/agent':
         specifier: workspace:*
         version: link:../agent

@@ -22,7 +22,8 @@ function complete(file: string, source: string): string[] {
   const manifest = parseManifest(file, text);
   const added: string[] = [];
   for (const [section, entries] of Object.entries(starterManifest(source))) {
-    const own = section === "scripts" ? { ...manifest.scripts } : { ...manifest.dependencies, ...manifest.devDependencies };
+    const own =
+      section === "scripts" ? { ...manifest.scripts } : { ...manifest.dependencies, ...manifest.devDependencies };
     for (const [name, value] of Object.entries(entries)) {
       // The test script that `npm init` writes only fails.
       if (own[name] !== undefined && !own[name].includes("no test specified")) continue;

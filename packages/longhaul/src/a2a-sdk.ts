@@ -1,0 +1,1 @@
+export { type ExecutorOptions, fromExecutor } from "@longhaul/a2a-sdk";
