@@ -1,6 +1,7 @@
 import type { Message } from "@longhaul/protocol";
 import type { Actor, JournalEntry, JournalFact, LogEvent, TimelineEntry, TimelineFact } from "./entries.ts";
 import type { Head, RunState } from "./head.ts";
+import type { WebhookSetting } from "./webhooks.ts";
 
 /** Who makes a change, and why. */
 export interface Cause {
@@ -24,6 +25,8 @@ export class Change {
   readonly timeline: TimelineEntry[] = [];
   /** Values to set in the conversation's state. Undefined removes a key. */
   readonly conversation: Map<string, string | undefined> = new Map();
+  /** Push configs to set, by key. Undefined removes one. */
+  readonly webhooks: Map<string, WebhookSetting | undefined> = new Map();
   #head: Head;
 
   private constructor(before: Head | undefined, head: Head, cause: Cause, now: number) {

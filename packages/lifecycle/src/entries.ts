@@ -87,6 +87,7 @@ export type TimelineFact =
   | { type: "claimed"; epoch: number; takenFrom?: string }
   | { type: "handed-over" }
   | { type: "rerun"; as: string }
+  | { type: "webhook-resent"; configId: string }
   | { type: "called"; call: string; agent: string; taskId?: string }
   | { type: "held" | "hold-lifted" }
   | { type: "wait-opened"; wait: string; kind: WaitKind; prompt?: string }

@@ -40,6 +40,8 @@ export interface Head {
   cancelNote?: string;
   rerunOf?: string;
   rerunAs?: string;
+  /** The keys of its push configs. */
+  webhooks?: string[];
   /** The tasks that it has called, until their end is known or they are canceled. */
   children?: Child[];
   /** How much its children have streamed through it. */

@@ -32,3 +32,4 @@ export {
 export { reportProgress, WIRE_STATE } from "./status.ts";
 export { isVisibleTo, type TaskContents, viewEvent, viewTask } from "./views.ts";
 export { dropWaits, fireTimers, nextTimer, openWaits } from "./waits.ts";
+export { removeWebhook, setWebhook, type Webhook, type WebhookSetting } from "./webhooks.ts";

@@ -63,7 +63,7 @@ export async function openLonghaul(settings: Settings, log: Logger, authenticate
     await redis.release();
     throw error;
   });
-  const operations = new Operations({ store, log, authenticator, defaultAgent });
+  const operations = new Operations({ store, log, pushAllow: settings.pushAllow, authenticator, defaultAgent });
   const fanout = createFanout({ operations, log, heartbeatMs: settings.heartbeat });
   let grpcPort: number | undefined;
   const grpcAddress = (rootUrl: string): string | undefined =>
@@ -144,7 +144,7 @@ export async function openLonghaul(settings: Settings, log: Logger, authenticate
 
     async startWorker(agents: Agent[]): Promise<RunningWorker> {
       const { stop } = await run(
-        () => startWorker({ store, agents, concurrency, log, debug }),
+        () => startWorker({ store, agents, push: settings, concurrency, log, debug }),
         (worker) => worker.stop(settings.shutdownGrace),
       );
       log.info(

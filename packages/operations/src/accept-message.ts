@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { type AgentManifest, checkerFor, readInput } from "@longhaul/agent";
-import { answerQuestion, type Change, createTask, deliverToInbox, findQuestion } from "@longhaul/lifecycle";
+import { answerQuestion, type Change, createTask, deliverToInbox, findQuestion, setWebhook } from "@longhaul/lifecycle";
 import { A2AError, isJsonObject, type JsonObject, type Message, type SendMessageRequest } from "@longhaul/protocol";
 import { newTaskIds, type RequestIdentity, type TaskRecord } from "@longhaul/store";
 import semver from "semver";
@@ -12,6 +12,7 @@ import { requireScopes } from "./permissions.ts";
 import { identify, taskOfRepeat } from "./request-identity.ts";
 import type { Runtime } from "./runtime.ts";
 import { updateOnce } from "./update-once.ts";
+import { inlineWebhookOf } from "./webhook-of.ts";
 
 export type SendMode = "blocking" | "immediate" | "streaming";
 
@@ -101,6 +102,8 @@ async function startTask(send: Send): Promise<TaskRecord> {
     { metadata: request.metadata, acceptedOutputModes, extensions: send.extensions, roles, scopes },
     byCaller(call, "SendMessage"),
   );
+  const webhook = inlineWebhookOf(runtime, call, request);
+  if (webhook) setWebhook(change, { ...webhook, after: 0 });
   const result = await store.commit(change, undefined, { request: identity });
   if (result.outcome === "repeat") return readOwnTask(runtime, call, taskOfRepeat(result.receipt, identity), agent);
   if (result.outcome === "conflict") throw new Error(`The new task id ${ids.id} is taken.`);
@@ -136,9 +139,11 @@ async function continueTask(send: Send, taskId: string): Promise<TaskRecord> {
   requireScopes(call.caller, skill?.scopes, `The skill ${JSON.stringify(skillId)}`);
   checkInputModes(message, skill?.inputModes ?? agent.inputModes);
 
+  const webhook = inlineWebhookOf(runtime, call, request);
   let questionId = questionIdIn(message.metadata) ?? questionIdIn(request.metadata);
   let decided = false;
   await updateOnce(runtime.store, record, { cause: byCaller(call, "SendMessage"), request: identity }, (change) => {
+    if (webhook) setWebhook(change, { ...webhook, after: record.lastEventId });
     // The first look decides what the message is for. If another answer gets in before it, it is not for the next question.
     const question = decided && questionId === undefined ? undefined : findQuestion(change.head, questionId);
     questionId = question?.name;

@@ -1,5 +1,11 @@
 export { ANONYMOUS } from "@longhaul/auth";
 export type { Call, EventStream, NumberedEvent } from "./call.ts";
+export {
+  failedDeliveriesQuerySchema,
+  failedDeliveriesSchema,
+  resendRequestSchema,
+  resentSchema,
+} from "./deliveries.ts";
 export { Operations, type OperationsOptions } from "./operations.ts";
 export type { OperatorCall } from "./operator.ts";
 export { type NoteRequest, noteRequestSchema, type ResumeRequest, resumeRequestSchema } from "./operator-requests.ts";

@@ -1,8 +1,10 @@
 import type { AgentManifest } from "@longhaul/agent";
 import { Authenticator } from "@longhaul/auth";
+import { Destinations } from "@longhaul/outbound";
 import type { Logger } from "@longhaul/platform";
 import type {
   CancelTaskRequest,
+  CreateTaskPushNotificationConfigRequest,
   DeleteTaskPushNotificationConfigRequest,
   GetTaskPushNotificationConfigRequest,
   GetTaskRequest,
@@ -21,6 +23,7 @@ import type { Store } from "@longhaul/store";
 import { calledAgent, findAgent } from "./agents.ts";
 import type { Call, EventStream } from "./call.ts";
 import { cancelTask } from "./cancel-task.ts";
+import { Deliveries } from "./deliveries.ts";
 import { Drain } from "./drain.ts";
 import { Gate } from "./gate.ts";
 import { getTask } from "./get-task.ts";
@@ -38,17 +41,21 @@ export interface OperationsOptions {
   defaultAgent?: string;
   /** Default: no authentication. */
   authenticator?: Authenticator;
+  /** The private destinations that a push config may name. Default: none. */
+  pushAllow?: string[];
 }
 
 /** Every operation, written once. Each refuses with an `A2AError`, whose reason is UNAVAILABLE while Redis is away. */
 export class Operations {
   readonly gate: Gate;
   readonly operator: Operator;
+  readonly deliveries: Deliveries;
   readonly #runtime: Runtime;
 
-  constructor({ authenticator, ...options }: OperationsOptions) {
-    this.#runtime = { ...options, drain: new Drain() };
+  constructor({ authenticator, pushAllow, ...options }: OperationsOptions) {
+    this.#runtime = { ...options, drain: new Drain(), destinations: new Destinations(pushAllow) };
     this.gate = new Gate(this.#runtime, authenticator ?? new Authenticator({}, options.log));
+    this.deliveries = new Deliveries(options.store, this.gate);
     this.operator = new Operator(this.#runtime, this.gate);
   }
 
@@ -92,7 +99,7 @@ export class Operations {
 
   createTaskPushNotificationConfig(
     call: Call,
-    config: TaskPushNotificationConfig,
+    config: CreateTaskPushNotificationConfigRequest,
   ): Promise<TaskPushNotificationConfig> {
     return this.#pass("createTaskPushNotificationConfig", call, config.taskId, () =>
       createPushConfig(this.#runtime, call, config),

@@ -1,10 +1,87 @@
-import { A2AError } from "@longhaul/protocol";
+import { randomUUID } from "node:crypto";
+import { isTerminal, removeWebhook, setWebhook, type Webhook } from "@longhaul/lifecycle";
+import {
+  A2AError,
+  type CreateTaskPushNotificationConfigRequest,
+  type DeleteTaskPushNotificationConfigRequest,
+  type GetTaskPushNotificationConfigRequest,
+  type ListTaskPushNotificationConfigsRequest,
+  type ListTaskPushNotificationConfigsResponse,
+  type TaskPushNotificationConfig,
+} from "@longhaul/protocol";
+import { digest } from "@longhaul/store";
+import { z } from "zod";
+import type { Call } from "./call.ts";
+import { byCaller, readOwnTask } from "./own-task.ts";
+import { readPageToken, writePageToken } from "./page-token.ts";
+import { identify } from "./request-identity.ts";
+import type { Runtime } from "./runtime.ts";
+import { updateOnce } from "./update-once.ts";
+import { webhookKey, webhookOf } from "./webhook-of.ts";
 
-function refuse(..._request: unknown[]): Promise<never> {
-  return Promise.reject(new A2AError("PUSH_NOTIFICATION_NOT_SUPPORTED", "This server sends no push notifications."));
+/** A config with the id of an existing one replaces it. */
+export async function createPushConfig(
+  runtime: Runtime,
+  call: Call,
+  config: CreateTaskPushNotificationConfigRequest,
+): Promise<TaskPushNotificationConfig> {
+  const { taskId } = config;
+  const { caller, idempotencyKey } = call;
+  const record = await readOwnTask(runtime, call, taskId);
+  const cause = byCaller(call, "CreateTaskPushNotificationConfig");
+  const request = identify({ caller, scope: [taskId, cause.operation], content: config, idempotencyKey });
+  const setting = webhookOf(runtime, call, {
+    ...config,
+    id: config.id ?? (request ? digest(request.key) : randomUUID()),
+  });
+  // A task can end before its caller has set a config, and that caller still hears how it ended.
+  const after = record.lastEventId - (isTerminal(record.head.state) ? 1 : 0);
+  await updateOnce(runtime.store, record, { cause, request }, (change) => setWebhook(change, { ...setting, after }));
+  return viewConfig(taskId, setting.webhook);
 }
 
-export const createPushConfig = refuse;
-export const getPushConfig = refuse;
-export const listPushConfigs = refuse;
-export const deletePushConfig = refuse;
+export async function getPushConfig(
+  runtime: Runtime,
+  call: Call,
+  { taskId, id }: GetTaskPushNotificationConfigRequest,
+): Promise<TaskPushNotificationConfig> {
+  await readOwnTask(runtime, call, taskId);
+  const record = await runtime.store.webhooks.read({ taskId, key: webhookKey(id) });
+  if (!record) throw configNotFound(taskId, id);
+  return viewConfig(taskId, record.webhook);
+}
+
+export async function listPushConfigs(
+  runtime: Runtime,
+  call: Call,
+  { taskId, pageSize, pageToken }: ListTaskPushNotificationConfigsRequest,
+): Promise<ListTaskPushNotificationConfigsResponse> {
+  const { head } = await readOwnTask(runtime, call, taskId);
+  const after = pageToken ? readPageToken(pageToken, z.object({ id: z.string() })).id : "";
+  const rest = (await runtime.store.webhooks.of(head)).filter(({ webhook }) => webhook.id > after);
+  const page = rest.slice(0, pageSize || undefined).map(({ webhook }) => webhook);
+  return {
+    configs: page.map((webhook) => viewConfig(taskId, webhook)),
+    nextPageToken: page.length < rest.length ? writePageToken({ id: page.at(-1)?.id }) : "",
+  };
+}
+
+/** What was not delivered yet is dropped with it. */
+export async function deletePushConfig(
+  runtime: Runtime,
+  call: Call,
+  { taskId, id }: DeleteTaskPushNotificationConfigRequest,
+): Promise<void> {
+  const record = await readOwnTask(runtime, call, taskId);
+  const cause = byCaller(call, "DeleteTaskPushNotificationConfig");
+  await runtime.store.update(record, cause, (change) => removeWebhook(change, webhookKey(id)));
+}
+
+export function configNotFound(taskId: string, id: string): A2AError {
+  const problem = `Task ${taskId} has no push notification config ${JSON.stringify(id)}.`;
+  return new A2AError("TASK_NOT_FOUND", problem, { metadata: { taskId } });
+}
+
+function viewConfig(taskId: string, { id, url, token, authentication }: Webhook): TaskPushNotificationConfig {
+  return { id, taskId, url, token, authentication };
+}

@@ -30,6 +30,8 @@ export const RULES = {
   "operator.resume": { role: "operator", writes: true },
   "operator.cancel": { role: "operator", writes: true },
   "operator.rerun": { role: "operator", writes: true },
+  "operator.listFailedWebhooks": { role: "viewer", writes: false },
+  "operator.resendWebhooks": { role: "operator", writes: true },
 } satisfies Record<string, Rule>;
 
 export type RuleName = keyof typeof RULES;

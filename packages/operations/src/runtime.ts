@@ -1,3 +1,4 @@
+import type { Destinations } from "@longhaul/outbound";
 import type { Logger } from "@longhaul/platform";
 import type { Store } from "@longhaul/store";
 import type { Drain } from "./drain.ts";
@@ -8,4 +9,5 @@ export interface Runtime {
   log: Logger;
   defaultAgent?: string;
   drain: Drain;
+  destinations: Destinations;
 }

@@ -2,6 +2,7 @@ import { type JournalEntry, STATES, type TimelineEntry, type Wait } from "@longh
 import { jsonObjectSchema, partSchema, taskSchema } from "@longhaul/protocol";
 import type { Store, TaskRecord } from "@longhaul/store";
 import { z } from "zod";
+import { viewWebhook, webhookDetailsSchema } from "./webhook-details.ts";
 
 const time = z.iso.datetime();
 
@@ -48,13 +49,14 @@ export const taskDetailsSchema = z.object({
   waits: z.array(waitSchema),
   steps: z.array(stepSchema),
   timeline: z.array(timelineEntrySchema),
+  webhooks: z.array(webhookDetailsSchema),
   task: taskSchema.describe("The task as its caller sees it."),
 });
 export type TaskDetails = z.output<typeof taskDetailsSchema>;
 
 const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
-export async function readTaskDetails({ tasks }: Store, record: TaskRecord): Promise<TaskDetails> {
+export async function readTaskDetails({ tasks, webhooks }: Store, record: TaskRecord): Promise<TaskDetails> {
   const { id, state, agent, version, skill, owner, createdAt, held = false, waits, parent } = record.head;
   const [task, journal, timeline] = await Promise.all([tasks.snapshot(record), tasks.journal(id), tasks.timeline(id)]);
   return {
@@ -70,6 +72,7 @@ export async function readTaskDetails({ tasks }: Store, record: TaskRecord): Pro
     waits: waits.map(viewWait),
     steps: journal.flatMap(viewStep),
     timeline: timeline.map((entry: TimelineEntry) => ({ ...entry, at: iso(entry.at) })),
+    webhooks: (await webhooks.of(record.head)).map((webhook) => viewWebhook(record, webhook)),
     task,
   };
 }

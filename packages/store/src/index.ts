@@ -9,3 +9,5 @@ export { openScratchPrefix } from "./scratch.ts";
 export { openStore, type Store, type StoreOptions } from "./store.ts";
 export type { ListPosition } from "./task-index.ts";
 export type { TaskRecord, TaskVersion } from "./task-reader.ts";
+export type { Progress, WebhookRecord } from "./webhooks/layout.ts";
+export type { WebhookLease } from "./webhooks/lease.ts";

@@ -2,7 +2,7 @@ import type { Head, Owner } from "@longhaul/lifecycle";
 import type { TaskState } from "@longhaul/protocol";
 import { bucketOfContext, bucketOfId, digest } from "./ids.ts";
 
-export type TaskKey = "head" | "commits" | "status" | "log" | "history" | "journal" | "timeline";
+export type TaskKey = "head" | "commits" | "status" | "log" | "history" | "journal" | "timeline" | "webhooks";
 
 /** One caller's dealings with one agent. */
 export type Account = Pick<Head, "owner" | "agent">;
@@ -43,6 +43,17 @@ export class Keys {
   /** What has to be done for the partition's tasks, by time. */
   due(partition: number): string {
     return `${this.#in(partition)}:due`;
+  }
+
+  /** The webhooks that have events to get, by the time of their next try. */
+  webhooksDue(partition: number): string {
+    return `${this.#in(partition)}:webhooks:due`;
+  }
+
+  /** The webhooks with failed deliveries, or a tenant's, by the time of their latest failure. */
+  failedWebhooks(partition: number, tenant?: string): string {
+    const index = `${this.#in(partition)}:webhooks:failed`;
+    return tenant === undefined ? index : `${index}:${digest(tenant)}`;
   }
 
   queuePrefix(partition: number): string {

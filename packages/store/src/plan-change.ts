@@ -3,6 +3,7 @@ import { CommitPlan } from "./commit-plan.ts";
 import { dueEntry } from "./due.ts";
 import type { Keys } from "./keys.ts";
 import { planCalls } from "./plan-calls.ts";
+import { planWebhooks } from "./webhooks/plan.ts";
 
 /** Turns a change into the writes that store it. `slots` is how many runs the task's workers can hold in all. */
 export function planChange(keys: Keys, change: Change, slots: number): CommitPlan {
@@ -20,6 +21,7 @@ export function planChange(keys: Keys, change: Change, slots: number): CommitPla
   planStatus(plan, keys, change);
   planConversation(plan, keys, change);
   planCalls(plan, change);
+  planWebhooks(plan, keys, change);
   if (change.changesHead) {
     plan.command("SET", keys.task(id, "head"), JSON.stringify(head));
     planTimer(plan, due, change);

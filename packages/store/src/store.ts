@@ -17,6 +17,7 @@ import { findReceipt, type Receipt } from "./receipts.ts";
 import { Registry } from "./registry.ts";
 import { TaskIndex } from "./task-index.ts";
 import { TaskReader, type TaskVersion } from "./task-reader.ts";
+import { Webhooks } from "./webhooks/webhooks.ts";
 
 const CLOCK_SYNC_MS = 10_000;
 
@@ -64,6 +65,7 @@ export class Store {
   readonly registry: Registry;
   readonly queues: Queues;
   readonly due: Due;
+  readonly webhooks: Webhooks;
   readonly apiKeys: ApiKeys;
   readonly #connections: Connections;
   readonly #keys: Keys;
@@ -84,6 +86,7 @@ export class Store {
     this.registry = new Registry(redis, keys, clock, contact);
     this.queues = new Queues(connections.queues, keys, contact, log);
     this.due = new Due(redis, keys, clock);
+    this.webhooks = new Webhooks({ redis, keys, clock });
     this.apiKeys = new ApiKeys(redis, keys);
     this.#committer = new Committer({ redis, keys, registry: this.registry, queues: this.queues, due: this.due });
     // Between two readings, and through an outage, the process's monotonic clock carries the time on.

@@ -1,4 +1,13 @@
-import { noteRequestSchema, type Operations, resumeRequestSchema, taskDetailsSchema } from "@longhaul/operations";
+import {
+  failedDeliveriesQuerySchema,
+  failedDeliveriesSchema,
+  noteRequestSchema,
+  type Operations,
+  resendRequestSchema,
+  resentSchema,
+  resumeRequestSchema,
+  taskDetailsSchema,
+} from "@longhaul/operations";
 import { idSchema } from "@longhaul/protocol";
 import type { Hono } from "hono";
 import { z } from "zod";
@@ -58,6 +67,26 @@ export const ADMIN_ROUTES: AdminRoute[] = [
     body: noteRequestSchema,
     response: taskDetailsSchema,
     handle: ({ operations, call, params, body }) => operations.operator.rerun(call, params.taskId, body),
+  }),
+  adminRoute({
+    method: "GET",
+    path: "/admin/webhooks/failed",
+    rule: "operator.listFailedWebhooks",
+    summary: "List the webhooks with deliveries that were given up on",
+    query: failedDeliveriesQuerySchema,
+    response: failedDeliveriesSchema,
+    handle: ({ operations, call, query }) => operations.deliveries.listFailed(call, query),
+  }),
+  adminRoute({
+    method: "POST",
+    path: "/admin/tasks/:taskId/webhooks/resend",
+    rule: "operator.resendWebhooks",
+    summary: "Send a task's failed deliveries again",
+    description: "Each webhook gets the first event that failed and all after it, in order and with the same ids.",
+    params: taskPath,
+    body: resendRequestSchema,
+    response: resentSchema,
+    handle: ({ operations, call, params, body }) => operations.deliveries.resend(call, params.taskId, body),
   }),
 ];
 

@@ -2,13 +2,12 @@ import type { Calls } from "@longhaul/calls";
 import type { Actor } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { type DueItem, type DueKind, isOutage, type Store, type TaskRecord } from "@longhaul/store";
+import { Poller } from "./poller.ts";
 import { reconcile } from "./reconciler.ts";
 import { fireDueTimers } from "./timers.ts";
 
 /** How late a timer can be noticed. */
 const LOOK_EVERY_MS = 100;
-/** With many partitions, the looks are spaced out to this many a second in all. */
-const MOST_LOOKS_A_SECOND = 500;
 const BATCH = 200;
 
 export interface ChoreContext {
@@ -34,41 +33,29 @@ type Reads = Map<string, Promise<TaskRecord | undefined>>;
 /** Works off what has come due. One timer serves every task, and workers share the work by taking it in turns. */
 export class Chores {
   readonly #context: ChoreContext;
-  /** The partitions that are being worked off, and whether each needs another look afterwards. */
-  readonly #busy: Map<number, boolean> = new Map();
-  readonly #timer: NodeJS.Timeout;
+  readonly #poller: Poller;
   readonly #stopListening: () => void;
   #stopped = false;
 
   constructor(context: ChoreContext) {
     const { partitions, due } = context.store;
     this.#context = context;
-    this.#stopListening = due.onNudge((partition) => this.#look(partition));
-    const interval = Math.max(LOOK_EVERY_MS, (partitions.length / MOST_LOOKS_A_SECOND) * 1000);
-    this.#timer = setInterval(() => {
-      for (const partition of partitions) this.#look(partition);
-    }, interval);
+    this.#poller = new Poller(partitions, LOOK_EVERY_MS, (partition) => this.#look(partition));
+    this.#stopListening = due.onNudge((partition) => this.#poller.look(partition));
   }
 
   /** What is cut off comes due again when its lease ends. */
   stop(): void {
     this.#stopped = true;
-    clearInterval(this.#timer);
+    this.#poller.stop();
     this.#stopListening();
   }
 
-  async #look(partition: number): Promise<void> {
-    const wasBusy = this.#busy.has(partition);
-    this.#busy.set(partition, true);
-    if (wasBusy) return;
-    while (this.#busy.get(partition) && !this.#stopped) {
-      this.#busy.set(partition, false);
-      const items = await this.#context.store.due.take(partition, BATCH).catch((error) => this.#report(error));
-      const reads: Reads = new Map();
-      await Promise.all((items ?? []).map((item) => this.#do(item, reads).catch((error) => this.#report(error, item))));
-      if (items?.length === BATCH) this.#busy.set(partition, true);
-    }
-    this.#busy.delete(partition);
+  async #look(partition: number): Promise<boolean> {
+    const items = await this.#context.store.due.take(partition, BATCH).catch((error) => this.#report(error));
+    const reads: Reads = new Map();
+    await Promise.all((items ?? []).map((item) => this.#do(item, reads).catch((error) => this.#report(error, item))));
+    return items?.length === BATCH;
   }
 
   async #do(item: DueItem, reads: Reads): Promise<void> {

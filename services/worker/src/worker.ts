@@ -3,11 +3,13 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Agent } from "@longhaul/agent";
 import { Calls } from "@longhaul/calls";
-import type { Logger } from "@longhaul/platform";
+import { type Logger, readSettings } from "@longhaul/platform";
 import type { Store } from "@longhaul/store";
 import semver from "semver";
 import { Chores } from "./chores.ts";
 import { Intake } from "./intake.ts";
+import { Courier } from "./push/courier.ts";
+import type { PushSettings } from "./push/sender.ts";
 import { Runner } from "./runner.ts";
 import { Slots } from "./slots.ts";
 
@@ -23,6 +25,8 @@ export interface WorkerOptions {
   log: Logger;
   /** Show stack traces to callers. */
   debug: boolean;
+  /** Default: as with nothing set. */
+  push?: PushSettings;
 }
 
 export interface Worker {
@@ -51,6 +55,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   const intake = new Intake({ slots, runner, log, stopping });
   const stopWatching = store.watchWorker(workerId, (taskId) => runner.notify(taskId));
   const chores = new Chores({ store, calls, log, actor });
+  const courier = new Courier(store, options.push ?? readSettings({ env: {} }), log);
   const queues = agents.flatMap((agent) =>
     store.queues
       .consume(agent.manifest.name, semver.major(agent.manifest.version), leaseMs)
@@ -79,6 +84,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
       await idleWithin(HAND_OVER_MS);
       for (const run of runner.runs) run.abandon();
       chores.stop();
+      await courier.stop(Math.min(graceMs, HAND_OVER_MS));
       stopWatching();
       await Promise.all(queues.map(({ queue }) => queue.close()));
     },

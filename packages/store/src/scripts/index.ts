@@ -2,8 +2,10 @@
 import type { Result } from "ioredis";
 import commit from "./commit.lua";
 import listTasks from "./list-tasks.lua";
+import moveWebhook from "./move-webhook.lua";
 import readPage from "./read-page.lua";
 import readTask from "./read-task.lua";
+import saveWebhook from "./save-webhook.lua";
 import settleDue from "./settle-due.lua";
 import takeDue from "./take-due.lua";
 
@@ -14,6 +16,8 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   listTasks: { lua: listTasks },
   takeDue: { lua: takeDue, numberOfKeys: 1 },
   settleDue: { lua: settleDue, numberOfKeys: 1 },
+  moveWebhook: { lua: moveWebhook, numberOfKeys: 3 },
+  saveWebhook: { lua: saveWebhook, numberOfKeys: 4 },
 };
 
 type CommitReply = ["applied", admitted: 0 | 1, promoted: number] | ["conflict"] | ["repeat", receipt: string];
@@ -26,6 +30,8 @@ declare module "ioredis" {
     readTask(keys: string[]): Result<TaskReply | null, Context>;
     readPage(key: string, from: number, before: number, bytes: number): Result<[number, ...string[]], Context>;
     listTasks(keyCount: number, keys: string[], args: (string | number)[]): Result<ListReply, Context>;
+    moveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
+    saveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
     takeDue(key: string, offset: number, lease: number, most: number): Result<[number, ...string[]], Context>;
     settleDue(key: string, entry: string, leaseEnd: number, next: number | ""): Result<null, Context>;
   }

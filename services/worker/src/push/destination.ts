@@ -1,0 +1,47 @@
+import type { Logger } from "@longhaul/platform";
+import { BrokenCircuitError, ConsecutiveBreaker, circuitBreaker, handleWhenResult, type IPolicy } from "cockatiel";
+import type { Setback } from "./sender.ts";
+
+const MOST_AT_ONCE = 64;
+const FAILURES_TO_OPEN = 10;
+const OPEN_FOR_MS = 10_000;
+
+const isDown = (result: unknown): boolean => result instanceof Object && "kind" in result && result.kind === "down";
+
+/** One origin as one tenant uses it, so that a tenant's broken receiver on a shared host stops nobody else's. */
+export class Destination {
+  readonly #breaker: IPolicy;
+  #active = 0;
+
+  constructor(log: Logger) {
+    const breaker = circuitBreaker(handleWhenResult(isDown), {
+      breaker: new ConsecutiveBreaker(FAILURES_TO_OPEN),
+      halfOpenAfter: OPEN_FOR_MS,
+    });
+    breaker.onBreak(() => log.warn("A webhook destination keeps failing, so its circuit is open"));
+    breaker.onReset(() => log.info("A webhook destination answers again"));
+    this.#breaker = breaker;
+  }
+
+  /** A destination that hangs holds no more than its share of the worker's deliveries. */
+  get isBusy(): boolean {
+    return this.#active >= MOST_AT_ONCE;
+  }
+
+  async occupy<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#active++;
+    try {
+      return await work();
+    } finally {
+      this.#active--;
+    }
+  }
+
+  /** While the circuit is open, the attempt fails without being made. */
+  attempt(send: () => Promise<Setback | undefined>): Promise<Setback | undefined> {
+    return this.#breaker.execute(send).catch((error: unknown) => {
+      if (!(error instanceof BrokenCircuitError)) throw error;
+      return { kind: "down", error: "Not sent: the destination keeps failing, so its circuit is open." };
+    });
+  }
+}
