@@ -1,0 +1,80 @@
+import { describeIssues, type ErrorReason } from "@longhaul/protocol";
+import type { z } from "zod";
+import type { Reply } from "./reply.ts";
+
+/** A2A's reasons for a refusal, and the ways in which a call fails without one. */
+export type AgentErrorCode =
+  | ErrorReason
+  | "NETWORK"
+  | "TIMEOUT"
+  | "CIRCUIT_OPEN"
+  | "STREAM_LOST"
+  | "TASK_FAILED"
+  | "TASK_REJECTED"
+  | "TASK_CANCELED";
+
+interface Details extends ErrorOptions {
+  status?: number;
+  retryAfterMs?: number;
+  taskId?: string;
+}
+
+const PASSING: AgentErrorCode[] = [
+  "NETWORK",
+  "TIMEOUT",
+  "UNAVAILABLE",
+  "RATE_LIMITED",
+  "INTERNAL",
+  "CIRCUIT_OPEN",
+  "STREAM_LOST",
+];
+
+/**
+ * What every call throws, unless its signal aborts it: then it throws the signal's reason.
+ *
+ * @example if (error instanceof AgentError && error.code === "TASK_NOT_FOUND") forget(taskId);
+ */
+export class AgentError extends Error {
+  override readonly name: string = "AgentError";
+  readonly code: AgentErrorCode;
+  /** Whether the same call may succeed later. */
+  readonly retryable: boolean;
+  /** The HTTP status of a refusal. For one inside a JSON-RPC answer or a stream, the status that REST would give. */
+  readonly status: number | undefined;
+  /** How long the agent, or the open circuit, asks the caller to wait. */
+  readonly retryAfterMs: number | undefined;
+  /** Set if the call had a task by then. */
+  taskId: string | undefined;
+
+  constructor(code: AgentErrorCode, message: string, { status, retryAfterMs, taskId, ...options }: Details = {}) {
+    super(message, options);
+    this.code = code;
+    this.retryable = PASSING.includes(code);
+    this.status = status;
+    this.retryAfterMs = retryAfterMs;
+    this.taskId = taskId;
+  }
+}
+
+/** The task that a call waited for ended as failed, rejected or canceled. */
+export class TaskFailedError extends AgentError {
+  override readonly name: string = "TaskFailedError";
+  /** The task as it ended, with any output. */
+  readonly reply: Reply;
+
+  constructor(code: AgentErrorCode, message: string, reply: Reply) {
+    super(code, message, { taskId: reply.taskId });
+    this.reply = reply;
+  }
+}
+
+export function hasCode(error: unknown, ...codes: AgentErrorCode[]): error is AgentError {
+  return error instanceof AgentError && codes.includes(error.code);
+}
+
+/** Reads a value, or throws `code` with a message that starts with `problem` and names the wrong fields. */
+export function parseOr<T>(code: AgentErrorCode, problem: string, schema: z.ZodType<T>, value: unknown): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  throw new AgentError(code, `${problem}: ${describeIssues(result.error)}`);
+}
