@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { forSkill } from "./support/agent-client.ts";
@@ -54,7 +54,8 @@ describe("a JSON-RPC request is refused with the cause, and stores nothing", () 
     ["a body over 16 MiB", send({ parts: [{ text: "x".repeat(2 ** 24) }] }), -32053, "16 MiB"],
   ] as const)("%s", async ([, body, code, cause]) => {
     const { error } = await post(gateway.lab.url, body);
-    expect(error).toMatchObject({ code, message: saying(cause), data: [{ domain: "a2a-protocol.org" }] });
+    expect(error).toMatchObject({ code, message: saying(cause) });
+    expect(error.data[0]).toMatchObject({ domain: "a2a-protocol.org" });
     expect(await gateway.lab.count()).toBe(0);
   });
 
@@ -122,6 +123,8 @@ describe("what a caller sends comes back as it was sent", () => {
     ["with half a surrogate pair", "a\ud83d"],
   ])("text %s", ([, text]) => expectEcho([{ text }]));
 
+  test("a file of 5 MB", () => expectEcho([{ raw: randomBytes(5_000_000).toString("base64") }]));
+
   test("any JSON value and any text", () =>
     fc.assert(
       fc.asyncProperty(
@@ -169,6 +172,15 @@ describe("a repeated request", () => {
     const id = await start({ a: 1, b: 2 });
     expect(await start({ b: 2, a: 1 })).toBe(id);
     expect(await start({ a: 1, b: 3 })).not.toBe(id);
+  });
+
+  test("is a new request from another caller", async () => {
+    const { demo } = await lab.gateway({ authenticate: ({ headers }) => ({ subject: String(headers.get("X-User")) }) });
+    const message = userMessage("the same");
+    const sendAs = async (user: string) => (await demo.send(message, { headers: { "X-User": user } })).id;
+    const id = await sendAs("ann");
+    expect(await sendAs("bob")).not.toBe(id);
+    expect(await sendAs("ann")).toBe(id);
   });
 
   test("is refused when its key is too long", async () => {
