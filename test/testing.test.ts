@@ -142,6 +142,48 @@ test("a test cancels a running step, and deploys new code under a waiting task",
   expect((await harness.answer(waiting, "Ada")).result).toBe("Howdy, Ada");
 });
 
+test("agents that call each other settle together, through a question and a sleep", async () => {
+  const child = agentThat(
+    async (ctx) => {
+      const { text } = await ctx.ask("tongue", "Which language?");
+      await ctx.sleep("think", "1h");
+      return `${ctx.text} in ${text}`;
+    },
+    { name: "translator" },
+  );
+  const parent = agentThat(async (ctx) => (await ctx.call("translate", "translator", ctx.text)).text);
+  const harness = await harnessOf([parent, child]);
+  for (let round = 0; round < 5; round++) {
+    const task = await harness.send("hello");
+    expect(task).toMatchObject({ state: "input-required", message: "Which language?" });
+    expect((await harness.answer(task, "Dutch")).state).toBe("working");
+    await harness.skip("1h");
+    expect((await harness.read(task)).result).toBe("hello in Dutch");
+  }
+});
+
+test("a serial context, the inbox and a pause settle as they would in service", async () => {
+  const run = async (ctx) => {
+    const { text } = await ctx.receive("mail");
+    await ctx.conversation.set("seen", `${(await ctx.conversation.get("seen")) ?? ""}${text}`);
+    return [await ctx.conversation.get("seen"), ...(await ctx.notes()).map(({ note }) => note)];
+  };
+  const harness = await harnessOf(agentThat(run, { serial: true, inbox: true }));
+  const first = await harness.send("go");
+  const second = await harness.send("go", { contextId: first.contextId });
+  expect(second.state).toBe("submitted");
+  expect((await harness.pause(first, { note: "wait" })).state).toBe("paused");
+  await harness.resume(first, { note: "go on" });
+  expect(await harness.answer(first, "a")).toMatchObject({ result: ["a", "wait", "go on"], steps: [] });
+  expect((await harness.answer(second, "b")).result).toEqual(["ab"]);
+});
+
+test("a step that crashes again and again fails its task", async () => {
+  const harness = await harnessOf(agentThat((ctx) => ctx.step("bomb", () => 1)));
+  for (let crash = 0; crash < 4; crash++) harness.crashAt("bomb", "before-record");
+  expect((await harness.send("go")).failure?.code).toBe("worker_crashed");
+});
+
 test("a given caller is held to its scopes", async () => {
   const run = async (ctx) => {
     await ctx.ask("sure", "Sure?");

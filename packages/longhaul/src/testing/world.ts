@@ -3,6 +3,7 @@ import type { Agent } from "@longhaul/agent";
 import { type Change, type Head, isTerminal, nextTimer } from "@longhaul/lifecycle";
 import type { Store } from "@longhaul/store";
 import semver from "semver";
+import { ChoreWatch } from "./chore-watch.ts";
 import { Crashes } from "./crashes.ts";
 
 const LOOK_EVERY_MS = 2;
@@ -16,6 +17,7 @@ export class World {
   /** The agents that have a worker. */
   agents: Agent[] = [];
   readonly #store: Store;
+  readonly #chores: ChoreWatch;
   /** In the order in which the tasks were made. */
   readonly #heads: Map<string, Head> = new Map();
   /** The tasks whose run has crashed, until another claims them. */
@@ -24,6 +26,7 @@ export class World {
 
   constructor(store: Store) {
     this.#store = store;
+    this.#chores = new ChoreWatch(store);
     const commit = store.commit.bind(store);
     store.commit = async (change, ...rest) => {
       if (this.crashes.strikes(change, "before-record")) this.#crash(change);
@@ -66,6 +69,11 @@ export class World {
     return [...this.#heads.values()].filter(({ state }) => !isTerminal(state));
   }
 
+  get #isBusy(): boolean {
+    if (!this.#chores.isDone || this.#untilNextTimer === 0) return true;
+    return this.#unfinished.some((head, _, all) => this.#canRun(head, all));
+  }
+
   get #untilNextTimer(): number {
     const next = this.#unfinished.reduce((soonest, head) => Math.min(soonest, nextTimer(head) ?? Infinity), Infinity);
     return Math.max(0, next - this.#store.clock.now());
@@ -73,14 +81,15 @@ export class World {
 
   #jump(milliseconds: number): void {
     this.#store.clock.skip(milliseconds);
-    for (const partition of this.#store.partitions) this.#store.due.nudge(partition);
+    this.#chores.lookAgain();
   }
 
   async #rest(): Promise<void> {
-    while (this.#untilNextTimer === 0 || this.#unfinished.some((head, _, all) => this.#canRun(head, all))) {
+    while (this.#isBusy) {
       if (this.#ended) throw new Error("The harness was closed while a task was still running.");
       // The queue drops this while the crashed run's job is still there, so it is repeated until the claim is seen.
       for (const head of this.#unfinished) if (this.#orphans.has(head.id)) this.#store.queues.add(head);
+      if (!this.#chores.isDone) this.#chores.nudge();
       await delay(LOOK_EVERY_MS);
     }
   }
@@ -94,6 +103,7 @@ export class World {
   }
 
   #observe({ head, before, changesHead, journal }: Change): void {
+    this.#chores.lookAgain();
     if (changesHead) this.#heads.set(head.id, head);
     if (head.run.epoch !== before?.run.epoch) this.#orphans.delete(head.id);
     // A run sits out a short backoff with no wait to show for it, and reads the clock after this commit.
