@@ -19,9 +19,21 @@ const { outputFiles } = await build({
   write: false,
 }).catch(() => process.exit(1));
 
+// /docs needs two files of Swagger UI. Its whole package is 13 MB and reports each install, so users do not get that.
+const swaggerUi = [
+  "swagger-ui-bundle.js",
+  "swagger-ui.css",
+  "swagger-ui-bundle.js.LICENSE.txt",
+  "LICENSE",
+  "NOTICE",
+].map((name) => ({
+  path: `dist/swagger-ui/${name}`,
+  text: readFileSync(`node_modules/swagger-ui-dist/${name}`, "utf8"),
+}));
+
 // Tests may be running from dist/, so a file is replaced whole or not at all.
-mkdirSync("dist", { recursive: true });
-for (const { path, text } of outputFiles) {
+mkdirSync("dist/swagger-ui", { recursive: true });
+for (const { path, text } of [...outputFiles, ...swaggerUi]) {
   if (existsSync(path) && readFileSync(path, "utf8") === text) continue;
   const draft = `${path}.${process.pid}`;
   writeFileSync(draft, text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });

@@ -23,6 +23,7 @@ export {
   rawResponse,
 } from "./listen.ts";
 export { createApp } from "./respond.ts";
+export { REST_ROUTES, type RestRoute } from "./rest-routes.ts";
 export { AGENT_PATHS, addA2ARoutes, addHealthRoutes } from "./routes.ts";
 export { type EncodedStream, type EventStreamer, errorFrame, eventFrame, SSE_HEADERS } from "./streams.ts";
 export { namedVersion, versionsToTry, withoutPatch } from "./version.ts";

@@ -33,7 +33,10 @@ export async function serveRest(c: Context, options: BindingOptions, path: strin
     );
     switch (outcome.kind) {
       case "result":
-        return c.body(JSON.stringify(outcome.result), 200, { "Content-Type": contentType });
+        return c.body(JSON.stringify(outcome.result), 200, {
+          "Content-Type": contentType,
+          "Cache-Control": "no-store",
+        });
       case "nothing-left":
         return c.body(null, 204);
       case "stream":

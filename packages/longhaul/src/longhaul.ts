@@ -3,7 +3,7 @@ import { getRequestListener } from "@hono/node-server";
 import type { Agent } from "@longhaul/agent";
 import { type Authenticate, Authenticator, readTlsFiles } from "@longhaul/auth";
 import { createFanout } from "@longhaul/fanout";
-import { createGateway, createHandlers, interfaceLister } from "@longhaul/gateway";
+import { CardSigner, createGateway, createHandlers, interfaceLister, readCardKeys } from "@longhaul/gateway";
 import { listen } from "@longhaul/http";
 import { Operations } from "@longhaul/operations";
 import type { Logger, Settings } from "@longhaul/platform";
@@ -57,6 +57,7 @@ function onHostOf(called: URL, gatewayUrl: string | undefined): string {
 export async function openLonghaul(settings: Settings, log: Logger, authenticate?: Authenticate): Promise<Longhaul> {
   const { prefix, partitions, defaultAgent, publicUrl, concurrency, debug } = settings;
   const tls = readTlsFiles(settings);
+  const signer = new CardSigner(await readCardKeys(settings), publicUrl);
   const authenticator = new Authenticator({ ...settings, authenticate }, log);
   const redis = await leaseRedis(settings, log);
   const store = await openStore({ url: redis.url, prefix, partitions, log }).catch(async (error: unknown) => {
@@ -68,7 +69,9 @@ export async function openLonghaul(settings: Settings, log: Logger, authenticate
   let grpcPort: number | undefined;
   const grpcAddress = (rootUrl: string): string | undefined =>
     settings.grpcPublicAddress ?? (grpcPort === undefined ? undefined : `${new URL(rootUrl).hostname}:${grpcPort}`);
-  const gateway = createGateway({ operations, streams: fanout.streams, log, publicUrl, grpcAddress });
+  // Read late, so that an app which bundles Longhaul, and so has no such package, still starts.
+  const version = async (): Promise<string> => (await import("./own-package.ts")).ownPackage.version;
+  const gateway = createGateway({ operations, streams: fanout.streams, log, publicUrl, grpcAddress, signer, version });
 
   const stops = new Set<() => Promise<void>>();
   let closing = false;
@@ -106,7 +109,7 @@ export async function openLonghaul(settings: Settings, log: Logger, authenticate
     authenticator.perimeter.checkListening(host);
     const binding = {
       operations,
-      handlers: createHandlers(operations, interfaceLister(operations, grpcAddress)),
+      handlers: createHandlers(operations, interfaceLister(operations, grpcAddress), signer),
       log,
       rootUrl,
     };

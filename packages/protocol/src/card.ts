@@ -38,6 +38,14 @@ const agentSkillSchema = protoObject({
 });
 export type AgentSkill = z.output<typeof agentSkillSchema>;
 
+/** A JWS whose payload is the rest of the card. */
+const agentCardSignatureSchema = protoObject({
+  protected: z.string(),
+  signature: z.string(),
+  header: jsonObjectSchema.optional(),
+});
+export type AgentCardSignature = z.output<typeof agentCardSignatureSchema>;
+
 export const agentCardSchema = protoObject({
   name: z.string(),
   description: z.string().default(""),
@@ -54,6 +62,7 @@ export const agentCardSchema = protoObject({
   defaultInputModes: strings.default([]),
   defaultOutputModes: strings.default([]),
   skills: z.array(agentSkillSchema).default([]),
+  signatures: z.array(agentCardSignatureSchema).optional(),
   iconUrl: z.string().optional(),
 });
 export interface AgentCard extends z.output<typeof agentCardSchema> {}

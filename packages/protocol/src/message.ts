@@ -43,10 +43,15 @@ export interface Part extends z.output<typeof partFieldsSchema> {}
 
 export const partSchema: z.ZodType<Part> = z.preprocess(
   pickPartFields,
-  partFieldsSchema.refine(
-    (part) => CONTENT_FIELDS.filter((name) => part[name] !== undefined).length === 1,
-    "a part needs exactly one of text, raw, url and data",
-  ),
+  partFieldsSchema
+    .refine(
+      (part) => CONTENT_FIELDS.filter((name) => part[name] !== undefined).length === 1,
+      "a part needs exactly one of text, raw, url and data",
+    )
+    .meta({
+      description: "Has exactly one of `text`, `raw`, `url` and `data`.",
+      anyOf: CONTENT_FIELDS.map((name) => ({ required: [name] })),
+    }),
 );
 
 export const roleSchema = protoEnum(["ROLE_USER", "ROLE_AGENT"]);

@@ -2,25 +2,40 @@ import { createHash } from "node:crypto";
 import type { AgentManifest } from "@longhaul/agent";
 import { AGENT_PARAM, AGENT_PATHS, namedVersion, rootUrl } from "@longhaul/http";
 import type { Operations } from "@longhaul/operations";
-import { v03Json } from "@longhaul/protocol";
 import type { Context, Hono } from "hono";
 import { etag } from "hono/etag";
+import { z } from "zod";
 import { publicCard } from "./card.ts";
+import { type CardSigner, JWKS_PATH } from "./card-signer.ts";
 import { agentUrl, type InterfacesOf } from "./interfaces.ts";
 
-const CARD_PATH = "/.well-known/agent-card.json";
+export const CARD_PATH = "/.well-known/agent-card.json";
 
 /** Where clients from before 0.3 look. */
 const OLD_CARD_PATH = "/.well-known/agent.json";
 
-const CARD_MAX_AGE_SECONDS = 60;
+const CACHE_CONTROL = "public, max-age=60";
 
-/** Serves agent cards and the list of agents. */
+export const agentListSchema = z.object({
+  agents: z.array(
+    z.object({
+      name: z.string(),
+      title: z.string(),
+      description: z.string(),
+      version: z.string(),
+      url: z.string().describe("The agent's base URL."),
+      cardUrl: z.string(),
+    }),
+  ),
+});
+
+/** Serves agent cards, the keys that sign them, and the list of agents. */
 export function addDiscoveryRoutes(
   app: Hono,
   operations: Operations,
   publicUrl: string | undefined,
   interfacesOf: InterfacesOf,
+  signer: CardSigner,
 ): void {
   const lastModified = changeClock();
 
@@ -30,18 +45,21 @@ export function addDiscoveryRoutes(
     const card = publicCard(agent, await interfacesOf(agent, rootUrl(c, publicUrl), name));
     // An unknown version gets a card too: the card is how its client learns which versions there are.
     const pure = namedVersion(c.req) === "1.0" || !agent.protocolVersions.includes("0.3");
-    const body = JSON.stringify(pure ? card : v03Json.encodeCard(card));
     const modified = lastModified(name, agent);
-    c.header("Cache-Control", `public, max-age=${CARD_MAX_AGE_SECONDS}`);
+    c.header("Cache-Control", CACHE_CONTROL);
     c.header("Vary", "A2A-Version", { append: true });
-    c.header("ETag", `"${digest(body)}"`);
-    c.header("Last-Modified", modified);
-    if (!c.req.header("If-None-Match") && c.req.header("If-Modified-Since") === modified) return c.body(null, 304);
+    // Gateways agree on the tag. Their signatures need not have the same bytes, so a signed card's is weak.
+    c.header("ETag", `${signer.jwks.keys.length > 0 ? "W/" : ""}"${digest([card, pure, signer.jwks])}"`);
+    c.header("Last-Modified", new Date(modified).toUTCString());
+    const since = c.req.header("If-None-Match") ? undefined : c.req.header("If-Modified-Since");
+    if (since && Date.parse(since) >= modified) return c.body(null, 304);
+    const body = JSON.stringify(await (pure ? signer.sign(card) : signer.signAsV03(card)));
     return c.body(body, 200, { "Content-Type": "application/json" });
   }
 
   const cardPaths = ["", ...AGENT_PATHS].flatMap((base) => [base + CARD_PATH, base + OLD_CARD_PATH]);
   app.on("GET", cardPaths, etag(), serveCard);
+  app.get(JWKS_PATH, (c) => c.json(signer.jwks, 200, { "Cache-Control": CACHE_CONTROL }));
 
   app.on("GET", ["/agents", "/agents/"], async (c) => {
     const root = rootUrl(c, publicUrl);
@@ -49,22 +67,23 @@ export function addDiscoveryRoutes(
       const url = agentUrl(root, name);
       return { name, title, description, version, url, cardUrl: url + CARD_PATH };
     });
-    return c.json({ agents });
+    return c.json({ agents } satisfies z.output<typeof agentListSchema>);
   });
 }
 
-function digest(text: string): string {
-  return createHash("sha256").update(text).digest("base64url");
+function digest(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("base64url");
 }
 
 /** Dates a card by when this process first saw its manifest, which is never before it changed. */
-function changeClock(): (name: string | undefined, agent: AgentManifest) => string {
-  const seen = new Map<string | undefined, { hash: string; date: string }>();
+function changeClock(): (name: string | undefined, agent: AgentManifest) => number {
+  const seen = new Map<string | undefined, { hash: string; date: number }>();
   return (name, agent) => {
-    const hash = digest(JSON.stringify(agent));
+    const hash = digest(agent);
     const known = seen.get(name);
     if (known?.hash === hash) return known.date;
-    const date = new Date().toUTCString();
+    // HTTP dates count whole seconds, and two changes within one must still differ.
+    const date = Math.max(Math.floor(Date.now() / 1000) * 1000, (known?.date ?? 0) + 1000);
     seen.set(name, { hash, date });
     return date;
   };

@@ -3,7 +3,9 @@ import type { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
 import type { Hono } from "hono";
 import { addAdminRoutes } from "./admin-routes.ts";
+import type { CardSigner } from "./card-signer.ts";
 import { addDiscoveryRoutes } from "./discovery-routes.ts";
+import { addDocsRoutes } from "./docs-routes.ts";
 import { createHandlers } from "./handlers.ts";
 import { type GrpcAddress, interfaceLister } from "./interfaces.ts";
 
@@ -14,18 +16,29 @@ export interface GatewayOptions {
   /** Where callers reach the gateway, with any path prefix. Default: where each request was sent. */
   publicUrl?: string;
   grpcAddress?: GrpcAddress;
+  signer: CardSigner;
+  /** Gives Longhaul's own. */
+  version(): Promise<string>;
 }
 
 /**
  * The front door, as a Hono app. Mount it below a path of its own in another app, since it guards all that is there.
  *
- * @example app.route("/longhaul", createGateway({ operations, streams, log }));
+ * @example app.route("/longhaul", createGateway({ operations, streams, log, signer, version }));
  */
-export function createGateway({ operations, streams, log, publicUrl, grpcAddress }: GatewayOptions): Hono {
+export function createGateway(options: GatewayOptions): Hono {
+  const { operations, streams, log, publicUrl, grpcAddress, signer } = options;
   const interfacesOf = interfaceLister(operations, grpcAddress);
   const app = createGuardedApp(operations, log);
-  addDiscoveryRoutes(app, operations, publicUrl, interfacesOf);
+  addDiscoveryRoutes(app, operations, publicUrl, interfacesOf, signer);
+  addDocsRoutes(app, options);
   addAdminRoutes(app, operations);
-  addA2ARoutes(app, { operations, handlers: createHandlers(operations, interfacesOf), streams, log, publicUrl });
+  addA2ARoutes(app, {
+    operations,
+    handlers: createHandlers(operations, interfacesOf, signer),
+    streams,
+    log,
+    publicUrl,
+  });
   return app;
 }

@@ -3,10 +3,15 @@ import type { Handlers, WireCall } from "@longhaul/http";
 import type { Operations } from "@longhaul/operations";
 import { A2AError, type AgentCard } from "@longhaul/protocol";
 import { extendedCard, hasExtendedCard } from "./card.ts";
+import type { CardSigner } from "./card-signer.ts";
 import type { InterfacesOf } from "./interfaces.ts";
 
 /** All eleven operations, for any transport. */
-export function createHandlers(operations: Operations, interfacesOf: InterfacesOf): Required<Handlers> {
+export function createHandlers(
+  operations: Operations,
+  interfacesOf: InterfacesOf,
+  signer: CardSigner,
+): Required<Handlers> {
   return {
     sendMessage: operations.sendMessage.bind(operations),
     sendStreamingMessage: operations.sendStreamingMessage.bind(operations),
@@ -18,8 +23,11 @@ export function createHandlers(operations: Operations, interfacesOf: InterfacesO
     getTaskPushNotificationConfig: operations.getTaskPushNotificationConfig.bind(operations),
     listTaskPushNotificationConfigs: operations.listTaskPushNotificationConfigs.bind(operations),
     deleteTaskPushNotificationConfig: operations.deleteTaskPushNotificationConfig.bind(operations),
-    getExtendedAgentCard: async (call) =>
-      operations.getExtendedAgentCard(call, (agent) => describeExtended(agent, call, interfacesOf)),
+    getExtendedAgentCard: async (call) => {
+      const card = await operations.getExtendedAgentCard(call, (agent) => describeExtended(agent, call, interfacesOf));
+      // 0.3 spells this card in two ways and has no canonical form, so no signature would fit.
+      return call.protocolVersion === "1.0" ? signer.sign(card) : card;
+    },
   };
 }
 

@@ -1,3 +1,5 @@
+export { readCardKeys } from "./card-keys.ts";
+export { CardSigner } from "./card-signer.ts";
 export { createGateway, type GatewayOptions } from "./gateway.ts";
 export { createHandlers } from "./handlers.ts";
 export { interfaceLister } from "./interfaces.ts";

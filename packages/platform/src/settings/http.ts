@@ -23,6 +23,10 @@ export const http = {
     description: "The base URL that agent cards give to callers. When unset, the one that the request came to",
     placeholder: "URL",
   }),
+  cardKey: setting(text(/^[^\0\r\n]+$/, "the path of a file").optional(), {
+    description: "Sign agent cards with each private key in this PEM file",
+    placeholder: "FILE",
+  }),
   defaultAgent: setting(text(/^\S+$/, "an agent's name").optional(), {
     description: "The agent that is also served at /a2a",
     placeholder: "NAME",

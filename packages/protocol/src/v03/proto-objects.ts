@@ -6,12 +6,14 @@ import { compact, jsonObjectSchema } from "../json.ts";
 import { MAX_PARTS } from "../limits.ts";
 import { type Artifact, type Message, type Part, roleSchema } from "../message.ts";
 import type { IncomingMessage } from "../requests.ts";
-import { type StreamResponse, type Task, type TaskStatus, taskStateSchema } from "../task.ts";
+import { type StreamResponse, TASK_STATES, type Task, type TaskStatus, taskStateSchema } from "../task.ts";
 import { asDataObject, type Encoded, taskSchemas } from "./shared.ts";
 
 const CANCELLED = "TASK_STATE_CANCELLED";
 
-const stateSchema = z.preprocess((state) => (state === CANCELLED ? "TASK_STATE_CANCELED" : state), taskStateSchema);
+const stateSchema = z
+  .preprocess((state) => (state === CANCELLED ? "TASK_STATE_CANCELED" : state), taskStateSchema)
+  .meta({ enum: TASK_STATES.map((state) => (state === "TASK_STATE_CANCELED" ? CANCELLED : state)) });
 
 // A file's `name` and a part's `metadata` are not in the 0.3.0 proto. They are read, so that what a client sends is
 // kept, but never written, since a strict ProtoJSON parser refuses unknown fields.
