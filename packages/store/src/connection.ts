@@ -1,4 +1,6 @@
+import { isIP } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
+import type { SecureContextOptions } from "node:tls";
 import type { Logger } from "@longhaul/platform";
 import { A2AError } from "@longhaul/protocol";
 import { Redis, type RedisOptions } from "ioredis";
@@ -10,6 +12,22 @@ const RETRY_PAUSE_MS = 200;
 /** Replies that mean "not now", as opposed to a fault in the command. */
 const PASSING_REFUSAL = /^(LOADING|READONLY|MASTERDOWN|BUSY|OOM|MISCONF|NOREPLICAS|TRYAGAIN|CLUSTERDOWN)\b/;
 
+/** Node's codes for a handshake that will fail in the same way the next time. */
+const TLS_FAULT = /CERT|^ERR_(SSL|TLS)_|^UNABLE_TO_/;
+
+export interface RedisAddress {
+  url: string;
+  /** For a rediss:// URL. */
+  tls?: Pick<SecureContextOptions, "ca" | "cert" | "key">;
+}
+
+function tlsOptions({ url, tls }: RedisAddress): RedisOptions {
+  if (!url.startsWith("rediss:")) return {};
+  // Hosted Redis is often routed by the name in the handshake, which ioredis leaves out.
+  const host = new URL(url).hostname.replace(/^\[|\]$/g, "");
+  return { tls: { ...tls, servername: isIP(host) ? undefined : host } };
+}
+
 const COMMON: RedisOptions = {
   lazyConnect: true,
   retryStrategy: (attempt) => Math.min(attempt * 100, 1000),
@@ -18,9 +36,10 @@ const COMMON: RedisOptions = {
 };
 
 /** A connection whose commands fail within seconds while Redis is away, so that callers get a quick answer. */
-export function promptConnection(url: string): Redis {
-  return new Redis(url, {
+export function promptConnection(address: RedisAddress): Redis {
+  return new Redis(address.url, {
     ...COMMON,
+    ...tlsOptions(address),
     scripts: SCRIPTS,
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,
@@ -31,12 +50,12 @@ export function promptConnection(url: string): Redis {
 }
 
 /** A connection whose commands wait for Redis to come back, as BullMQ requires. */
-export function patientConnection(url: string): Redis {
-  return new Redis(url, { ...COMMON, maxRetriesPerRequest: null });
+export function patientConnection(address: RedisAddress): Redis {
+  return new Redis(address.url, { ...COMMON, ...tlsOptions(address), maxRetriesPerRequest: null });
 }
 
-/** Connects, and logs each outage once. Waits for a Redis that is not up yet, but not for one that refuses us. */
-export function connect(redis: Redis, log: Logger): Promise<void> {
+/** Connects, and logs each outage once. If `patient`, waits for a Redis that is not up yet, but never for one that refuses us. */
+export function connect(redis: Redis, log: Logger, patient = true): Promise<void> {
   const address = redis.options.path ?? `${redis.options.host}:${redis.options.port}`;
   let away = false;
   return new Promise((resolve, reject) => {
@@ -44,6 +63,11 @@ export function connect(redis: Redis, log: Logger): Promise<void> {
       if (error.name === "ReplyError" && !PASSING_REFUSAL.test(error.message)) {
         reject(new Error(`Redis at ${address} refused the connection: ${error.message} Check REDIS_URL.`));
       }
+      if ("code" in error && TLS_FAULT.test(String(error.code))) {
+        const advice = "Check REDIS_URL, LONGHAUL_REDIS_CA and, if Redis asks for one, LONGHAUL_REDIS_CERT.";
+        reject(new Error(`TLS with Redis at ${address} failed: ${error.message.trim()}. ${advice}`));
+      }
+      if (!patient) reject(new Error(`Redis at ${address} cannot be reached: ${error.message}. Check REDIS_URL.`));
       if (!away) log.warn({ address, cause: error.message }, "Redis cannot be reached; trying until it can");
       away = true;
     });

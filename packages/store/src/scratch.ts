@@ -11,7 +11,7 @@ export interface ScratchPrefix {
 /** For tests. Unlike a service, it does not wait for a Redis that is away. */
 export async function openScratchPrefix(url: string): Promise<ScratchPrefix> {
   const prefix = `longhaul-test-${randomUUID()}`;
-  const redis = promptConnection(url);
+  const redis = promptConnection({ url });
   await new Promise((resolve, reject) => {
     redis.on("error", reject).connect().then(resolve, reject);
   }).catch((cause: unknown) => {

@@ -4,7 +4,7 @@ import type { Redis } from "ioredis";
 import { ApiKeys } from "./api-keys.ts";
 import { Clock } from "./clock.ts";
 import { type CommitOptions, type CommitResult, Committer } from "./committer.ts";
-import { connect, patientConnection, promptConnection } from "./connection.ts";
+import { connect, patientConnection, promptConnection, type RedisAddress } from "./connection.ts";
 import { Contact } from "./contact.ts";
 import { Conversations } from "./conversations.ts";
 import { Due } from "./due.ts";
@@ -21,12 +21,13 @@ import { Webhooks } from "./webhooks/webhooks.ts";
 
 const CLOCK_SYNC_MS = 10_000;
 
-export interface StoreOptions {
-  url: string;
+export interface StoreOptions extends RedisAddress {
   prefix: string;
   /** Only for a prefix that is new. Otherwise it must match what is stored, or be left out. */
   partitions?: number;
   log: Logger;
+  /** With false, a Redis that is not up is an error. */
+  patient?: boolean;
 }
 
 interface Connections {
@@ -36,17 +37,17 @@ interface Connections {
 }
 
 /** Waits until Redis can be reached. Throws if it refuses us, or holds data that this build cannot use. */
-export async function openStore({ url, prefix, partitions, log }: StoreOptions): Promise<Store> {
+export async function openStore({ prefix, partitions, log, patient, ...address }: StoreOptions): Promise<Store> {
   const connections = {
-    commands: promptConnection(url),
-    notifications: promptConnection(url),
-    queues: patientConnection(url),
+    commands: promptConnection(address),
+    notifications: promptConnection(address),
+    queues: patientConnection(address),
   };
   const { commands, notifications, queues } = connections;
   try {
     // One connection speaks for all three.
     const quiet = log.child({}, { level: "silent" });
-    await Promise.all([connect(commands, log), connect(notifications, quiet), connect(queues, quiet)]);
+    await Promise.all([connect(commands, log, patient), connect(notifications, quiet), connect(queues, quiet)]);
     const clock = new Clock(commands);
     await clock.synchronize();
     return new Store(connections, new Keys(prefix, await openFormat(commands, prefix, partitions)), clock, log);
