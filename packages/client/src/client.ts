@@ -7,6 +7,7 @@ import {
   listTasksResponseSchema,
   type Task,
 } from "@longhaul/protocol";
+import { z } from "zod";
 import type { Content } from "./content.ts";
 import { hasCode, parseOr } from "./errors.ts";
 import { followTask } from "./follow.ts";
@@ -44,8 +45,11 @@ export interface Client {
   list(options?: CallOptions & Omit<ListTasksRequest, "tenant">): Promise<ListTasksResponse>;
 }
 
+const taskIdSchema = idSchema.refine((id) => !/^\.\.?$/.test(id), "a URL's path cannot hold it");
+const cursorSchema = z.int().min(0).optional();
+
 function checkedId(taskId: string): string {
-  return parseOr("INVALID_PARAMS", "Invalid task id", idSchema, taskId);
+  return parseOr("INVALID_PARAMS", "Invalid task id", taskIdSchema, taskId);
 }
 
 /**
@@ -80,7 +84,10 @@ export function createClient(agent: string | URL | AgentCard, options: ClientOpt
     attach: (taskId, { signal, headers } = {}) =>
       taskStream(followTask(remote, checkedId(taskId), isSettled, { signal, headers }), new TaskView()),
 
-    subscribe: (taskId, call = {}) => followTask(remote, checkedId(taskId), isTerminal, call),
+    subscribe(taskId, call = {}): AsyncIterable<TaskEvent> {
+      parseOr("INVALID_PARAMS", "Invalid cursor", cursorSchema, call.cursor);
+      return followTask(remote, checkedId(taskId), isTerminal, call);
+    },
 
     async getTask(taskId, { historyLength, ...call } = {}): Promise<Task> {
       const id = checkedId(taskId);

@@ -13,12 +13,15 @@ export async function* followTask(
   until: Until,
   { cursor, ...call }: CallOptions & { cursor?: number },
 ): AsyncGenerator<TaskEvent> {
+  if (cursor !== undefined) {
+    const link = await remote.link(call);
+    if (link.endpoint.isLonghaul) return yield* followByCursor(link, id, cursor, until, call);
+  }
+
   const { link, task } = await remote.call(call, async (link) => ({
     link,
     task: await link.task("getTask", { id }, call),
   }));
-  if (cursor !== undefined && link.endpoint.isLonghaul) return yield* followByCursor(link, id, cursor, until, call);
-
   const isLast = ({ status }: Task): boolean => until(status.state);
   const first = link.numbered({ task });
   yield first;

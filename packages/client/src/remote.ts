@@ -36,6 +36,11 @@ export class Remote {
     return withRetries(this.#settings.retry, call.signal, () => this.#card(call));
   }
 
+  async link(call: CallOptions): Promise<Link> {
+    const endpoint = chooseEndpoint(await this.card(call), this.#settings, this.#cardUrl);
+    return new Link(endpoint, this.#settings, this.#request);
+  }
+
   /** Makes a call, with retries and through the breaker. `isSafe` can rule out a retry that the error would allow. */
   async call<T>(
     call: CallOptions,
@@ -44,8 +49,7 @@ export class Remote {
   ): Promise<T> {
     call.signal?.throwIfAborted();
     return this.#breaker(async () => {
-      const endpoint = chooseEndpoint(await this.card(call), this.#settings, this.#cardUrl);
-      const link = new Link(endpoint, this.#settings, this.#request);
+      const link = await this.link(call);
       return withRetries(
         this.#settings.retry,
         call.signal,
