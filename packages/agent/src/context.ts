@@ -2,6 +2,7 @@ import type { Json, JsonObject, Message, Part, Task } from "@longhaul/protocol";
 import type { z } from "zod";
 import type { CallMethod } from "./call.ts";
 import type { Duration } from "./duration.ts";
+import type { MapMethod } from "./map.ts";
 import type { RetryOptions } from "./retry.ts";
 
 /** Text, or A2A parts such as `{ data }`, `{ url, mediaType }` or `{ raw, filename }`. */
@@ -30,6 +31,8 @@ export interface StepOptions {
   retry?: RetryOptions;
   /** The time allowed for each attempt. */
   timeout?: Duration;
+  /** The name of one of the agent's `limits`. Each attempt waits for its turn under it. */
+  limit?: string;
 }
 
 export interface WaitOptions {
@@ -129,6 +132,15 @@ export interface Context {
    * const order = await ctx.step("load order", ({ signal }) => orders.get(id, { signal }));
    */
   step<Result>(name: string, fn: (step: Step) => Result, options?: StepOptions): Promise<Awaited<Result>>;
+
+  /**
+   * Runs `fn` for each item as a step, named by the item's index, and gives the results in the items' order. The items
+   * must be the same on replay, so take them from the input or from a step.
+   *
+   * @example
+   * const summaries = await ctx.map("summarise", documents, (document) => summarise(document), { concurrency: 20 });
+   */
+  map: MapMethod;
 
   /** Prefixes the names of the steps and waits in `fn`. Unlike a step's, its body runs again on replay. */
   scope<Result>(name: string, fn: () => Result): Promise<Awaited<Result>>;

@@ -3,6 +3,7 @@ import semver from "semver";
 import { z } from "zod";
 import { durationSchema } from "./duration.ts";
 import { DEFAULT_RETRY, retrySchema } from "./retry.ts";
+import { stepLimitSchema } from "./step-limit.ts";
 
 const MIN_LEASE_MS = 6000;
 const MAX_SKILLS = 1000;
@@ -62,6 +63,10 @@ export const definitionSchema = z
     rateLimit: z
       .strictObject({ requestsPerMinute: z.int().min(1), burstCapacity: z.int().min(1).optional() })
       .transform(({ requestsPerMinute, burstCapacity = requestsPerMinute }) => ({ requestsPerMinute, burstCapacity }))
+      .optional(),
+    limits: z
+      .record(text.max(200), stepLimitSchema)
+      .refine((limits) => Object.keys(limits).length <= 100, "an agent has at most 100 limits")
       .optional(),
     inputModes: mediaTypes.default(ANY_MEDIA),
     outputModes: mediaTypes.default(ANY_MEDIA),

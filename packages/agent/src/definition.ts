@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { Context } from "./context.ts";
 import type { Duration } from "./duration.ts";
 import type { RetryOptions } from "./retry.ts";
+import type { StepLimit } from "./step-limit.ts";
 
 export interface Skill<Input = unknown> {
   description: string;
@@ -63,6 +64,8 @@ export interface AgentDefinition<Inputs = Record<string, unknown>> {
   maxConcurrentTasks?: number;
   /** A limit for each caller. `burstCapacity` defaults to `requestsPerMinute`. */
   rateLimit?: { requestsPerMinute: number; burstCapacity?: number };
+  /** Limits that steps name in their `limit` option, such as `{ search: { rate: 100, per: "1m" } }`. */
+  limits?: Record<string, StepLimit>;
 
   /** The media types that the agent accepts and produces, such as `image/*`. Default: any. */
   inputModes?: string[];

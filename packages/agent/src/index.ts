@@ -8,4 +8,5 @@ export { type ErrorKind, FatalError, type RecordedError, StepError, WaitTimeoutE
 export { dataOf, type Reading, readInput, readValue, textOf } from "./input.ts";
 export { toJsonSchema } from "./json-schema.ts";
 export type * from "./manifest.ts";
+export type { ItemResult, MapOptions } from "./map.ts";
 export { type RetryOptions, retrySchema } from "./retry.ts";

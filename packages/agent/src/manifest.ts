@@ -1,4 +1,5 @@
 import type { JsonObject } from "@longhaul/protocol";
+import type { StepLimitManifest } from "./step-limit.ts";
 
 /** All that a gateway knows of an agent. Workers publish it as JSON, so gateways load no agent code. */
 export interface AgentManifest {
@@ -26,6 +27,7 @@ export interface AgentManifest {
   selfApproval?: boolean;
   maxConcurrentTasks?: number;
   rateLimit?: { requestsPerMinute: number; burstCapacity: number };
+  limits?: Record<string, StepLimitManifest>;
   serviceLevel?: { availability?: number; latencyMs?: number };
   metadata?: JsonObject;
 }

@@ -10,6 +10,7 @@ import { Lifetime } from "./lifetime.ts";
 import { inMebibytes, MAX_JOURNAL_BYTES } from "./limits.ts";
 import type { Replay } from "./replay.ts";
 import { retryDelay } from "./retry-delay.ts";
+import { StepLimits } from "./step-limits/index.ts";
 import { decodeValue, encodeValue } from "./values.ts";
 import { changedKind } from "./waits.ts";
 
@@ -22,6 +23,8 @@ export interface StepRequest {
   code: (step: Step) => unknown;
   retry: RetryManifest;
   timeoutMs?: number;
+  /** The name of the agent's limit that its attempts count against. */
+  limit?: string;
   /** The call that the step is part of. */
   call?: string;
 }
@@ -31,15 +34,17 @@ type Ending = { returned: unknown } | { thrown: unknown } | "abandoned";
 /** Runs the steps that have no recorded result, attempt by attempt, and records how they end. */
 export class Steps {
   readonly #replay: Replay;
+  readonly #limits: StepLimits;
   #pending: { lifetime: Lifetime; start: () => void }[] = [];
   #active = 0;
   #attempts = 0;
 
   constructor(replay: Replay) {
     this.#replay = replay;
+    this.#limits = new StepLimits(replay);
   }
 
-  /** Whether an attempt is running, or sitting out a short backoff. */
+  /** Whether an attempt is running, or sitting out a short wait. */
   get isBusy(): boolean {
     return this.#active > 0;
   }
@@ -55,6 +60,14 @@ export class Steps {
     for (const { start } of pending) start();
   }
 
+  /** Resolves when the run next lets attempts start. */
+  whenStartable(lifetime: Lifetime): Promise<void> {
+    return new Promise((start) => {
+      this.#pending.push({ lifetime, start });
+      this.#replay.poke();
+    });
+  }
+
   /** The value always comes out of the journal, so the first run sees just what a replay will. */
   async step<Result>(frame: Frame, request: StepRequest): Promise<Result> {
     const { journal, fail } = this.#replay;
@@ -66,16 +79,15 @@ export class Steps {
   }
 
   async #runToEnd(frame: Frame, request: StepRequest): Promise<void> {
-    const { journal, poke } = this.#replay;
+    const { journal } = this.#replay;
     const { lifetime } = frame;
+    const limit = request.limit === undefined ? undefined : this.#limits.get(request.limit, request.name);
     for (let again = true; again; ) {
       const retries = journal.retriesOf(request.name);
       await this.#backOff(lifetime, retries);
-      await new Promise<void>((start) => {
-        this.#pending.push({ lifetime, start });
-        poke();
-      });
-      again = !lifetime.ended && (await this.#whileActive(this.#attempt(frame, request, retries)));
+      const attempt = async (): Promise<boolean> =>
+        !lifetime.ended && this.whileActive(this.#attempt(frame, request, retries));
+      again = await (limit ? limit.run(lifetime, attempt) : this.whenStartable(lifetime).then(attempt));
     }
   }
 
@@ -89,10 +101,11 @@ export class Steps {
         kind: "backoff",
         expiresAt,
       });
-    } else await this.#whileActive(delay(Math.max(0, expiresAt - this.#replay.store.clock.now())));
+    } else await this.whileActive(delay(Math.max(0, expiresAt - this.#replay.store.clock.now())));
   }
 
-  async #whileActive<Result>(work: Promise<Result>): Promise<Result> {
+  /** Keeps the run from suspending until `work` is done. */
+  async whileActive<Result>(work: Promise<Result>): Promise<Result> {
     this.#active++;
     try {
       return await work;

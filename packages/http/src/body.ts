@@ -1,5 +1,6 @@
 import { MIMEType } from "node:util";
 import { A2AError } from "@longhaul/protocol";
+import { atPace, LEAST_BYTES_A_PERIOD } from "./body-pace.ts";
 import { HttpError, quote } from "./errors.ts";
 import { exceedsDepth } from "./json-depth.ts";
 import { hasOverflow } from "./json-numbers.ts";
@@ -23,7 +24,7 @@ export class BodyTooLargeError extends A2AError {
 
 /** The request's JSON, or undefined when it has no body. */
 export async function readJson(request: Request): Promise<unknown> {
-  const bytes = await readBytes(request).catch((error: unknown) => {
+  const bytes = await atPace((progress) => readBytes(request, progress)).catch((error: unknown) => {
     if (error instanceof A2AError) throw error;
     throw new A2AError("INVALID_REQUEST", "The request body could not be read to its end.", { cause: error });
   });
@@ -51,18 +52,19 @@ function parse(text: string): unknown {
   }
 }
 
-async function readBytes(request: Request): Promise<Uint8Array> {
+async function readBytes(request: Request, progress: { bytes: number }): Promise<Uint8Array> {
   const declared = request.headers.get("content-length");
   if (declared !== null) {
     if (Number(declared) > MAX_BODY_BYTES) throw new BodyTooLargeError(request.body);
-    // The HTTP parser holds the caller to this length, so there is no need to count.
-    return new Uint8Array(await request.arrayBuffer());
+    // The HTTP parser holds the caller to this length, and a small body has to come in one period. So nothing is counted.
+    if (Number(declared) <= LEAST_BYTES_A_PERIOD) return new Uint8Array(await request.arrayBuffer());
   }
 
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
     size += chunk.length;
+    progress.bytes += chunk.length;
     if (size > MAX_BODY_BYTES) throw new BodyTooLargeError(request.body);
     chunks.push(chunk);
   }

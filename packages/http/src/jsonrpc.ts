@@ -12,7 +12,7 @@ import { type EventStreamer, errorFrame, SSE_HEADERS } from "./streams.ts";
 import { namedVersion, versionsToTry } from "./version.ts";
 
 /** Errors go out with 200, except those that proxies and HTTP clients act on. */
-const KEPT_STATUSES = new Set([401, 403, 413, 429, 503]);
+const KEPT_STATUSES = new Set([401, 403, 408, 413, 429, 503]);
 
 // A request with no id is answered too, with the id null: A2A has no notifications.
 const requestIdSchema = z

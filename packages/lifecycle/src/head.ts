@@ -113,7 +113,7 @@ export interface Failure {
   source?: string;
 }
 
-export type WaitKind = "question" | "auth" | "approval" | "message" | "sleep" | "backoff" | "call";
+export type WaitKind = "question" | "auth" | "approval" | "message" | "sleep" | "backoff" | "limit" | "call";
 
 /** Something that a run waits for. Its result goes in the journal under the same name. */
 export interface Wait {

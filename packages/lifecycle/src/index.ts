@@ -19,6 +19,7 @@ export type * from "./head.ts";
 export { decideApproval, findApproval, liftHold, pauseTask } from "./holds.ts";
 export { isTerminal, STATES, type State } from "./machine.ts";
 export { answerQuestion, deliverToInbox, findQuestion } from "./messages.ts";
+export { callForPlace, holdBack } from "./places.ts";
 export { linkRerun, rerunTask } from "./rerun.ts";
 export {
   type ClaimResult,

@@ -56,7 +56,7 @@ function worthKeeping(journal: JournalEntry[], failureSource: string | undefined
   );
   return journal.filter((entry, index) => {
     if (entry.type === "request" || entry.type === "retry") return false;
-    if (entry.type === "wait" && entry.kind === "backoff") return false;
+    if (entry.type === "wait" && (entry.kind === "backoff" || entry.kind === "limit")) return false;
     if (entry.type === "race") return !failureSource?.startsWith(`${entry.name}/${entry.winner}/`);
     return !isSetback(entry) || (index < lastSuccess && "name" in entry && entry.name !== failureSource);
   });

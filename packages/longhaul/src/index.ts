@@ -11,6 +11,7 @@ export type {
   Context,
   Decision,
   Duration,
+  ItemResult,
   RetryOptions,
   Skill,
   Step,

@@ -64,7 +64,14 @@ export async function openLonghaul(settings: Settings, log: Logger, authenticate
     await redis.release();
     throw error;
   });
-  const operations = new Operations({ store, log, pushAllow: settings.pushAllow, authenticator, defaultAgent });
+  const operations = new Operations({
+    store,
+    log,
+    caps: settings,
+    pushAllow: settings.pushAllow,
+    authenticator,
+    defaultAgent,
+  });
   const fanout = createFanout({ operations, log, heartbeatMs: settings.heartbeat });
   let grpcPort: number | undefined;
   const grpcAddress = (rootUrl: string): string | undefined =>

@@ -104,7 +104,10 @@ async function startTask(send: Send): Promise<TaskRecord> {
   );
   const webhook = inlineWebhookOf(runtime, call, request);
   if (webhook) setWebhook(change, { ...webhook, after: 0 });
-  const result = await store.commit(change, undefined, { request: identity });
+  const result = await store.commit(change, undefined, {
+    queueCaps: runtime.overload.queueCaps(call.caller),
+    request: identity,
+  });
   if (result.outcome === "repeat") return readOwnTask(runtime, call, taskOfRepeat(result.receipt, identity), agent);
   if (result.outcome === "conflict") throw new Error(`The new task id ${ids.id} is taken.`);
   return recordOfNew(change, result.version.revision);

@@ -29,7 +29,9 @@ import { Gate } from "./gate.ts";
 import { getTask } from "./get-task.ts";
 import { listTasks } from "./list-tasks.ts";
 import { Operator } from "./operator.ts";
+import { type Caps, Overload } from "./overload.ts";
 import { createPushConfig, deletePushConfig, getPushConfig, listPushConfigs } from "./push-configs.ts";
+import { chargeRequest } from "./rate-limit.ts";
 import type { Runtime } from "./runtime.ts";
 import { sendMessage, sendStreamingMessage } from "./send-message.ts";
 import { subscribeToTask } from "./subscribe-to-task.ts";
@@ -41,6 +43,8 @@ export interface OperationsOptions {
   defaultAgent?: string;
   /** Default: no authentication. */
   authenticator?: Authenticator;
+  /** Default: none. */
+  caps?: Caps;
   /** The private destinations that a push config may name. Default: none. */
   pushAllow?: string[];
 }
@@ -52,8 +56,13 @@ export class Operations {
   readonly deliveries: Deliveries;
   readonly #runtime: Runtime;
 
-  constructor({ authenticator, pushAllow, ...options }: OperationsOptions) {
-    this.#runtime = { ...options, drain: new Drain(), destinations: new Destinations(pushAllow) };
+  constructor({ authenticator, caps, pushAllow, ...options }: OperationsOptions) {
+    this.#runtime = {
+      ...options,
+      drain: new Drain(),
+      overload: new Overload(options.store, caps),
+      destinations: new Destinations(pushAllow),
+    };
     this.gate = new Gate(this.#runtime, authenticator ?? new Authenticator({}, options.log));
     this.deliveries = new Deliveries(options.store, this.gate);
     this.operator = new Operator(this.#runtime, this.gate);
@@ -76,13 +85,15 @@ export class Operations {
   /** Undefined when the call resumes a stream that has nothing left. */
   sendStreamingMessage(call: Call, request: SendMessageRequest): Promise<EventStream | undefined> {
     return this.#pass("sendStreamingMessage", call, request.message.taskId, () =>
-      sendStreamingMessage(this.#runtime, call, request),
+      this.#runtime.overload.stream(call, () => sendStreamingMessage(this.#runtime, call, request)),
     );
   }
 
   /** Undefined when the call resumes a finished task that has nothing left. */
   subscribeToTask(call: Call, request: SubscribeToTaskRequest): Promise<EventStream | undefined> {
-    return this.#pass("subscribeToTask", call, request.id, () => subscribeToTask(this.#runtime, call, request));
+    return this.#pass("subscribeToTask", call, request.id, () =>
+      this.#runtime.overload.stream(call, () => subscribeToTask(this.#runtime, call, request)),
+    );
   }
 
   getTask(call: Call, request: GetTaskRequest): Promise<Task> {
@@ -147,10 +158,14 @@ export class Operations {
 
   #pass<Result>(
     operation: OperationName,
-    { caller, agent }: Call,
+    { caller, agent, fromTask }: Call,
     taskId: string | undefined,
     run: () => Promise<Result>,
   ): Promise<Result> {
-    return this.gate.pass({ operation, caller, agent, taskId }, run);
+    return this.gate.pass({ operation, caller, agent, taskId }, async () => {
+      // A caller can always stop its work, and a task that calls another has been paid for.
+      if (operation !== "cancelTask" && !fromTask) await chargeRequest(this.#runtime, caller, agent);
+      return run();
+    });
   }
 }

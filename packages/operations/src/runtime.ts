@@ -2,6 +2,7 @@ import type { Destinations } from "@longhaul/outbound";
 import type { Logger } from "@longhaul/platform";
 import type { Store } from "@longhaul/store";
 import type { Drain } from "./drain.ts";
+import type { Overload } from "./overload.ts";
 
 /** What every operation works with. */
 export interface Runtime {
@@ -9,5 +10,6 @@ export interface Runtime {
   log: Logger;
   defaultAgent?: string;
   drain: Drain;
+  overload: Overload;
   destinations: Destinations;
 }

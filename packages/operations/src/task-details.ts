@@ -8,7 +8,7 @@ const time = z.iso.datetime();
 
 const waitSchema = z.object({
   id: z.string(),
-  kind: z.enum(["question", "auth", "approval", "message", "sleep", "backoff", "call"]),
+  kind: z.enum(["question", "auth", "approval", "message", "sleep", "backoff", "limit", "call"]),
   since: time,
   expiresAt: time.optional(),
   prompt: z.array(partSchema).optional(),
@@ -46,6 +46,10 @@ export const taskDetailsSchema = z.object({
   createdAt: time,
   parentId: z.string().optional().describe("The task that called it."),
   held: z.boolean().describe("An operator has paused it."),
+  heldBack: z
+    .enum(["serial", "maxConcurrentTasks", "tenant-share"])
+    .optional()
+    .describe("Why a task that is ready to run has not been given to a worker."),
   waits: z.array(waitSchema),
   steps: z.array(stepSchema),
   timeline: z.array(timelineEntrySchema),
@@ -56,7 +60,7 @@ export type TaskDetails = z.output<typeof taskDetailsSchema>;
 
 const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
-export async function readTaskDetails({ tasks, webhooks }: Store, record: TaskRecord): Promise<TaskDetails> {
+export async function readTaskDetails({ limits, tasks, webhooks }: Store, record: TaskRecord): Promise<TaskDetails> {
   const { id, state, agent, version, skill, owner, createdAt, held = false, waits, parent } = record.head;
   const [task, journal, timeline] = await Promise.all([tasks.snapshot(record), tasks.journal(id), tasks.timeline(id)]);
   return {
@@ -69,6 +73,7 @@ export async function readTaskDetails({ tasks, webhooks }: Store, record: TaskRe
     createdAt: iso(createdAt),
     parentId: parent?.taskId,
     held,
+    heldBack: await limits.holdback(record.head),
     waits: waits.map(viewWait),
     steps: journal.flatMap(viewStep),
     timeline: timeline.map((entry: TimelineEntry) => ({ ...entry, at: iso(entry.at) })),

@@ -14,6 +14,7 @@ export class CommitPlan {
   readonly #arguments: string[] = [];
   readonly #enter: [key: number, capacity: number][] = [];
   readonly #leave: [key: number, capacity: number][] = [];
+  readonly #room: [key: number, most: number][] = [];
   readonly #due: string;
   #receipt: number | undefined;
   #hasDue = false;
@@ -59,6 +60,11 @@ export class CommitPlan {
     this.#leave.push([this.#indexOf(key), capacity]);
   }
 
+  /** Makes the commit do nothing if the sorted set already has `most` members. */
+  requireRoom(key: string, most: number): void {
+    this.#room.push([this.#indexOf(key), most]);
+  }
+
   /** Stores a receipt, and makes the commit do nothing if one is there already. */
   receipt(key: string, value: string, lifetimeMs: number): void {
     this.#receipt = this.#indexOf(key);
@@ -80,6 +86,7 @@ export class CommitPlan {
       commands: this.#commands,
       enter: this.#enter,
       leave: this.#leave,
+      room: this.#room,
       rouses: this.#rouses,
     };
     return [JSON.stringify(plan)].concat(this.#events, this.#arguments);

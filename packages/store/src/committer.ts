@@ -4,6 +4,7 @@ import type { Redis } from "ioredis";
 import { outlastOutage, reach } from "./connection.ts";
 import type { Due } from "./due.ts";
 import type { Keys } from "./keys.ts";
+import { planBacklog, type QueueCaps, queueIsFull } from "./limits/backlog.ts";
 import { planChange } from "./plan-change.ts";
 import type { Queues } from "./queues.ts";
 import { RECEIPT_LIFETIME_MS, type Receipt, type RequestIdentity } from "./receipts.ts";
@@ -32,6 +33,8 @@ export interface CommitOptions {
   persistUntil?: AbortSignal;
   /** When the reconciler should check that the task's job exists. */
   checkAt?: number;
+  /** Refuses a new task with UNAVAILABLE if the queue is this deep. A repeated request still passes. */
+  queueCaps?: QueueCaps;
 }
 
 export type CommitResult =
@@ -69,6 +72,7 @@ export class Committer {
     if (needsJob) markStranded(change, slots === 0);
 
     const plan = planChange(keys, change, slots);
+    planBacklog(plan, keys, change, options.queueCaps);
     if (request) {
       const receipt: Receipt = { taskId: id, fingerprint: request.fingerprint };
       plan.receipt(keys.receipt(id, request.key), JSON.stringify(receipt), RECEIPT_LIFETIME_MS);
@@ -80,6 +84,7 @@ export class Committer {
 
     const reply = await persist(() => reach(redis.commitChange(plan.keys.length, plan.keys, args)));
     if (reply[0] === "conflict") return { outcome: "conflict" };
+    if (reply[0] === "full") throw queueIsFull(keys, change.head, reply[1]);
     if (reply[0] === "repeat") return { outcome: "repeat", receipt: JSON.parse(reply[1]) };
     const [, admitted, promoted] = reply;
     if (admitted && needsJob) queues.add(change.head);

@@ -1,6 +1,7 @@
 import type { Head, Owner } from "@longhaul/lifecycle";
 import type { TaskState } from "@longhaul/protocol";
 import { bucketOfContext, bucketOfId, digest } from "./ids.ts";
+import type { LimitRef } from "./limits/limits.ts";
 
 export type TaskKey = "head" | "commits" | "status" | "log" | "history" | "journal" | "timeline" | "webhooks";
 
@@ -83,6 +84,18 @@ export class Keys {
   /** The gate that keeps a tenant to its share of a queue. */
   tenantGate({ id, agent, major, owner }: Head): string {
     return `${this.#in(this.partitionOf(id))}:share:${agent}:${major}:${digest(owner.tenant)}`;
+  }
+
+  /** The partition's tasks of one agent that have yet to start, by the time at which they were sent. */
+  backlog({ id, agent }: Head): string {
+    return `${this.#in(this.partitionOf(id))}:backlog:${agent}`;
+  }
+
+  /** A limit holds across partitions, so it has a hash tag of its own. */
+  limit(limit: LimitRef, part: "leases" | "line" | "rounds" | "calls" | "bucket" | "turns"): string {
+    const agent = "agent" in limit ? limit.agent : "";
+    const which = "caller" in limit ? ownerDigest(limit.caller) : "name" in limit ? digest(limit.name) : "";
+    return `${this.#prefix}:{limit:${limit.of}:${agent}:${which}}:${part}`;
   }
 
   apiKeys(): string {

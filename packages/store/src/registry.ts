@@ -78,7 +78,7 @@ export class Registry {
     return [...all].filter(isWanted).map((manifest) => ({ manifest, live: live.has(manifest) }));
   }
 
-  /** How many runs the live workers of this major version can hold in all. */
+  /** How many runs the live workers of this major version can hold in all, within its `maxConcurrentTasks`. */
   async slotsFor(agent: string, major: number): Promise<number> {
     const version = `${agent}@${major}`;
     return (await this.#look(({ slots }) => slots.has(version))).slots.get(version) ?? 0;
@@ -159,7 +159,7 @@ export class Registry {
         running.add(manifest);
         const { name: agent, version } = manifest;
         const major = `${agent}@${semver.major(version)}`;
-        slots.set(major, (slots.get(major) ?? 0) + worker.slots);
+        slots.set(major, Math.min((slots.get(major) ?? 0) + worker.slots, manifest.maxConcurrentTasks ?? Infinity));
         if (semver.gte(version, highest.get(agent)?.version ?? version)) highest.set(agent, { name, version });
       }
     }

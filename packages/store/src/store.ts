@@ -12,6 +12,7 @@ import { Feed } from "./feed.ts";
 import { type EventBatch, followLog } from "./follow.ts";
 import { openFormat } from "./format.ts";
 import { Keys } from "./keys.ts";
+import { Limits } from "./limits/limits.ts";
 import { Queues } from "./queues.ts";
 import { findReceipt, type Receipt } from "./receipts.ts";
 import { Registry } from "./registry.ts";
@@ -66,6 +67,7 @@ export class Store {
   readonly registry: Registry;
   readonly queues: Queues;
   readonly due: Due;
+  readonly limits: Limits;
   readonly webhooks: Webhooks;
   readonly apiKeys: ApiKeys;
   readonly #connections: Connections;
@@ -88,6 +90,7 @@ export class Store {
     this.queues = new Queues(connections.queues, keys, contact, log);
     this.due = new Due(redis, keys, clock);
     this.webhooks = new Webhooks({ redis, keys, clock });
+    this.limits = new Limits(redis, keys, this.#feed, this);
     this.apiKeys = new ApiKeys(redis, keys);
     this.#committer = new Committer({ redis, keys, registry: this.registry, queues: this.queues, due: this.due });
     // Between two readings, and through an outage, the process's monotonic clock carries the time on.

@@ -5,6 +5,7 @@ import { Run } from "@longhaul/engine";
 import { type ClaimResult, claimTask, type Head, isOwnedBy } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { type HeldJob, outlastOutage, type Store, type TaskVersion } from "@longhaul/store";
+import { withinTaskCap } from "./limits.ts";
 import type { Slot, Slots } from "./slots.ts";
 
 /** How long a job for a newer build is held before it goes back, so that it does not spin between us and the queue. */
@@ -14,6 +15,7 @@ export interface RunnerOptions {
   store: Store;
   calls: Calls;
   workerId: string;
+  leaseMs: number;
   slots: Slots;
   log: Logger;
   debug: boolean;
@@ -54,8 +56,11 @@ export class Runner {
       }
       if (await this.#needsNewerBuild(agent, record.head)) return delay(PASS_ON_DELAY_MS, false);
 
-      const { result, version } = await this.#claim(record, job.wake, alone);
-      if (result === "claimed") await this.#run(agent, version, slot);
+      const result = await withinTaskCap(this.#options, { agent, task: record, wake: job.wake }, async () => {
+        const claim = await this.#claim(record, job.wake, alone);
+        if (claim.result === "claimed") await this.#run(agent, claim.version, slot);
+        return claim.result;
+      });
       if (result !== "must-run-alone") return true;
       const isAlone = slot.becomeAlone();
       for (const run of this.runs) run.yield();

@@ -8,6 +8,7 @@ import type { Store } from "@longhaul/store";
 import semver from "semver";
 import { Chores } from "./chores.ts";
 import { Intake } from "./intake.ts";
+import { sweepLimits } from "./limits.ts";
 import { Courier } from "./push/courier.ts";
 import type { PushSettings } from "./push/sender.ts";
 import { Runner } from "./runner.ts";
@@ -51,7 +52,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   const slots = new Slots(concurrency);
   const actor = { type: "worker", id: workerId } as const;
   const calls = new Calls({ store, actor, log });
-  const runner = new Runner({ store, calls, workerId, slots, log, debug, stopping });
+  const runner = new Runner({ store, calls, workerId, leaseMs, slots, log, debug, stopping });
   const intake = new Intake({ slots, runner, log, stopping });
   const stopWatching = store.watchWorker(workerId, (taskId) => runner.notify(taskId));
   const chores = new Chores({ store, calls, log, actor });
@@ -68,6 +69,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
       await store.registry
         .announce(presence)
         .catch((error) => log.debug({ err: error }, "announcing the worker failed"));
+      await sweepLimits(store, agents).catch((error) => log.debug({ err: error }, "sweeping the limits failed"));
     }
     await store.registry.withdraw(workerId).catch(() => {}); // Then its registration lapses.
   })();

@@ -3,6 +3,7 @@ import type { Message } from "@longhaul/protocol";
 import type { Replay } from "../replay.ts";
 import { callMethods } from "./call-methods.ts";
 import { chanceMethods } from "./chance-methods.ts";
+import { mapMethod } from "./map-method.ts";
 import { memoryMethods } from "./memory-methods.ts";
 import { outputMethods } from "./output-methods.ts";
 import { stepMethods } from "./step-methods.ts";
@@ -25,6 +26,7 @@ export function createContext(replay: Replay, message: Message): Context {
       return top.lifetime.signal;
     },
     ...stepMethods(replay),
+    ...mapMethod(replay),
     ...waitMethods(replay),
     ...callMethods(replay),
     ...outputMethods(replay),

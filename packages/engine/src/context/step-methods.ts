@@ -9,7 +9,11 @@ import type { Replay } from "../replay.ts";
 const MAX_TIMEOUT_MS: number = 2 ** 31 - 1;
 
 const timeoutSchema = durationSchema.pipe(z.number().min(1).max(MAX_TIMEOUT_MS, "a step's timeout is at most 24 days"));
-const optionsSchema = z.strictObject({ retry: z.unknown().optional(), timeout: timeoutSchema.optional() });
+const optionsSchema = z.strictObject({
+  retry: z.unknown().optional(),
+  timeout: timeoutSchema.optional(),
+  limit: z.string().optional(),
+});
 
 export function stepMethods(replay: Replay): Pick<Context, "step" | "scope" | "race"> {
   const { names, steps, agent } = replay;
@@ -19,10 +23,9 @@ export function stepMethods(replay: Replay): Pick<Context, "step" | "scope" | "r
         const name = names.take(frame, "step", shortName);
         requireFunction(code, name);
         const what = `An option of the step ${quote(name)}`;
-        const { retry: ownRetry, timeout } =
-          options === undefined ? { retry: undefined, timeout: undefined } : checked(optionsSchema, options, what);
+        const { retry: ownRetry, timeout, limit } = options === undefined ? {} : checked(optionsSchema, options, what);
         const retry = ownRetry ? checked(retrySchema(agent.manifest.retry), ownRetry, what) : agent.manifest.retry;
-        return steps.step(frame, { name, code, retry, timeoutMs: timeout });
+        return steps.step(frame, { name, code, retry, timeoutMs: timeout, limit });
       }),
 
     scope: (shortName, code) =>
@@ -61,7 +64,7 @@ export function unnamedStep<Result>(
   });
 }
 
-function requireFunction(code: unknown, name: string): void {
+export function requireFunction(code: unknown, name: string): void {
   if (typeof code === "function") return;
   throw new Fault(
     "agent_misuse",

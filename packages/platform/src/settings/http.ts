@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
 import { z } from "zod";
+import { overload } from "./overload.ts";
 import { duration, integer, setting, text } from "./setting.ts";
 
 const hostError = "a host name or an IP address, with no scheme and no port";
@@ -35,4 +36,5 @@ export const http = {
     description: "How often an idle stream gets a comment that keeps it open",
     placeholder: "DURATION",
   }),
+  ...overload,
 };

@@ -9,13 +9,14 @@
 --   expected         the revision of the head that the change was decided on; "" for a new task
 --   revision         the head's revision afterwards; absent if the commit only tries the gates, which is safe to repeat
 --   receipt          a key that must not exist yet
+--   room             {key, most} for each sorted set that must hold fewer members than that
 --   events           how many of the arguments are events
 --   commands         {name, key, argument count} for each plain write
 --   leave, enter     {key, capacity} for each gate that the task gives up, or must pass to run, in order
 --   rouses           make the next few tasks in line behind this one due, though they get no place
 --   task, checkAt    the task's id, and when to check that its job exists
 --
--- Returns {"applied", admitted, promoted}, {"conflict"} or {"repeat", receipt}.
+-- Returns {"applied", admitted, promoted}, {"conflict"}, {"full", key} or {"repeat", receipt}.
 --   admitted   1 if the task passed its gates, so that its job may be added
 --   promoted   how many other tasks got a place or were roused, and are now due
 
@@ -30,6 +31,9 @@ if plan.receipt then
   if receipt then return { "repeat", receipt } end
 end
 if (stored[1] or "") ~= plan.expected then return { "conflict" } end
+for _, set in ipairs(plan.room) do
+  if redis.call("ZCARD", KEYS[set[1]]) >= set[2] then return { "full", KEYS[set[1]] } end
+end
 
 if plan.revision then redis.call("HSET", commits, plan.writer, plan.number, "revision", plan.revision) end
 

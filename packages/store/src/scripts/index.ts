@@ -3,11 +3,13 @@ import type { Result } from "ioredis";
 import commit from "./commit.lua";
 import listTasks from "./list-tasks.lua";
 import moveWebhook from "./move-webhook.lua";
+import sharePlaces from "./places.lua";
 import readPage from "./read-page.lua";
 import readTask from "./read-task.lua";
 import saveWebhook from "./save-webhook.lua";
 import settleDue from "./settle-due.lua";
 import takeDue from "./take-due.lua";
+import takeTokens from "./take-tokens.lua";
 
 export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   commitChange: { lua: commit },
@@ -15,12 +17,15 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   readPage: { lua: readPage, numberOfKeys: 1 },
   listTasks: { lua: listTasks },
   takeDue: { lua: takeDue, numberOfKeys: 1 },
+  sharePlaces: { lua: sharePlaces, numberOfKeys: 4 },
+  takeTokens: { lua: takeTokens, numberOfKeys: 2 },
   settleDue: { lua: settleDue, numberOfKeys: 1 },
   moveWebhook: { lua: moveWebhook, numberOfKeys: 3 },
   saveWebhook: { lua: saveWebhook, numberOfKeys: 4 },
 };
 
-type CommitReply = ["applied", admitted: 0 | 1, promoted: number] | ["conflict"] | ["repeat", receipt: string];
+type CommitReply =
+  ["applied", admitted: 0 | 1, promoted: number] | ["conflict"] | ["full", key: string] | ["repeat", receipt: string];
 type TaskReply = [head: string, revision: string, status: string, events: number, messages: number, entries: number];
 type ListReply = [total: number, idsAndTimes: (string | number)[]];
 
@@ -33,6 +38,8 @@ declare module "ioredis" {
     moveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
     saveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
     takeDue(key: string, offset: number, lease: number, most: number): Result<[number, ...string[]], Context>;
+    sharePlaces(keys: string[], request: string): Result<[taken: number, ahead: number, ...called: string[]], Context>;
+    takeTokens(keys: string[], args: (string | number)[]): Result<[taken: number, waitMs: number], Context>;
     settleDue(key: string, entry: string, leaseEnd: number, next: number | ""): Result<null, Context>;
   }
 }

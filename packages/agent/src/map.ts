@@ -1,0 +1,32 @@
+import type { Step, StepOptions } from "./context.ts";
+import type { StepError } from "./errors.ts";
+
+/** The step options apply to each item. */
+export interface MapOptions extends StepOptions {
+  /** How many of this map's items may be under way at once. Default 10. */
+  concurrency?: number;
+  /** With `throw`, the default, the first item to fail for good stops the others. With `collect`, all are tried. */
+  errors?: "throw" | "collect";
+  /** Whether to show the caller how many items are done. Default true. */
+  progress?: boolean;
+}
+
+/** What became of one item of a map that collects errors. */
+export type ItemResult<Value> = { ok: true; value: Value } | { ok: false; error: StepError };
+
+type ItemCode<Item, Result> = (item: Item, step: Step & { index: number }) => Result;
+
+export interface MapMethod {
+  <Item, Result>(
+    name: string,
+    items: Iterable<Item>,
+    fn: ItemCode<Item, Result>,
+    options: MapOptions & { errors: "collect" },
+  ): Promise<ItemResult<Awaited<Result>>[]>;
+  <Item, Result>(
+    name: string,
+    items: Iterable<Item>,
+    fn: ItemCode<Item, Result>,
+    options?: MapOptions & { errors?: "throw" },
+  ): Promise<Awaited<Result>[]>;
+}

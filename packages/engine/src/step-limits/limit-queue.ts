@@ -1,0 +1,142 @@
+import { outlastOutage } from "@longhaul/store";
+import { Lifetime } from "../lifetime.ts";
+import type { Replay } from "../replay.ts";
+import type { Grant, Permit, Source } from "./sources.ts";
+
+/** A run that has got nothing for this long opens a wait, and so holds no slot. */
+const PATIENCE_MS = 1000;
+/** A task in line is woken at its turn. This is for a limit that a deploy has removed. */
+const LONGEST_WAIT_MS: number = 10 * 60_000;
+
+type Waiter = (permit: Permit | undefined) => void;
+
+/**
+ * The attempts of one run that wait under one limit, oldest first. They wait in memory: the run asks Redis for all of
+ * them at once and stands in line as one, so a long queue costs no more than a short one.
+ */
+export class LimitQueue {
+  readonly #replay: Replay;
+  readonly #name: string;
+  readonly #source: Source;
+  readonly #waiters: Set<Waiter> = new Set();
+  #serving = false;
+  /** The wait that lets the run suspend, while one is open. */
+  #wait: Lifetime | undefined;
+  #waits = 0;
+  #nudged = false;
+  #onNudge: (() => void) | undefined;
+
+  constructor(replay: Replay, name: string, openSource: (onTurn: () => void) => Source) {
+    this.#replay = replay;
+    this.#name = name;
+    this.#source = openSource(() => this.#nudge());
+    replay.top.lifetime.onEnd(() => this.#source.close());
+  }
+
+  /** Runs an attempt once the limit and the run allow it. Resolves to false if `lifetime` ends first. */
+  async run(lifetime: Lifetime, attempt: () => Promise<boolean>): Promise<boolean> {
+    const permit = await this.#permit(lifetime);
+    try {
+      return permit !== undefined && (await attempt());
+    } finally {
+      permit?.();
+      if (this.#serving) this.#nudge();
+      else if (permit) this.#source.rest(false);
+    }
+  }
+
+  #permit(lifetime: Lifetime): Promise<Permit | undefined> {
+    return new Promise((resolve) => {
+      const waiter: Waiter = (permit) => {
+        stopWatching();
+        resolve(permit);
+      };
+      this.#waiters.add(waiter);
+      const stopWatching = lifetime.onEnd(() => {
+        this.#waiters.delete(waiter);
+        resolve(undefined);
+      });
+      if (!this.#serving) this.#serve().catch(this.#replay.fail);
+    });
+  }
+
+  async #serve(): Promise<void> {
+    const { steps, top } = this.#replay;
+    this.#serving = true;
+    let patientUntil = performance.now() + PATIENCE_MS;
+    let inLine = false;
+    while (this.#waiters.size > 0) {
+      await steps.whenStartable(top.lifetime);
+      if (this.#waiters.size === 0) break;
+      const grant = await steps.whileActive(this.#take());
+      inLine = grant.short;
+      if (grant.permits.length > 0) {
+        patientUntil = performance.now() + PATIENCE_MS;
+        this.#closeWait();
+      }
+      if (inLine && this.#waiters.size > 0) await this.#waitFor(grant, patientUntil - performance.now());
+    }
+    this.#serving = false;
+    // A run that suspends leaves its task in line.
+    if (top.lifetime.ended && this.#wait) return;
+    this.#closeWait();
+    this.#source.rest(inLine);
+  }
+
+  /** Hands out what the source gives. `short` says that it gave less than was asked for. */
+  async #take(): Promise<Grant & { short: boolean }> {
+    const wanted = this.#waiters.size;
+    this.#nudged = false;
+    const grant = await outlastOutage(() => this.#source.take(wanted), this.#replay.top.lifetime.signal);
+    const waiters = this.#waiters.values();
+    for (const permit of grant.permits) {
+      const { value: waiter } = waiters.next();
+      if (waiter && this.#waiters.delete(waiter)) waiter(permit);
+      else permit();
+    }
+    return { ...grant, short: grant.permits.length < wanted };
+  }
+
+  /** Resolves when it is worth asking again. */
+  async #waitFor({ waitMs, farBack }: Grant, patienceMs: number): Promise<void> {
+    const { steps } = this.#replay;
+    if (waitMs === 0) return;
+    if (this.#wait || this.#source.isHolding()) return this.#nextNudge();
+    if (!farBack && (waitMs ?? 0) < patienceMs) return steps.whileActive(this.#nextNudge(waitMs ?? patienceMs));
+    // Whoever gave the task its turn before this commit found no wait to close. So the loop asks once more.
+    await steps.whileActive(this.#openWait(waitMs ?? LONGEST_WAIT_MS));
+  }
+
+  #openWait(timeoutMs: number): Promise<void> {
+    const { waits, outbox, top, head, fail } = this.#replay;
+    const lifetime = new Lifetime(top.lifetime);
+    this.#wait = lifetime;
+    // No replay asks for this name: the next run asks the limit afresh.
+    const name = `${this.#name}#limit${head.run.epoch}.${++this.#waits}`;
+    waits.wait(lifetime, { name, kind: "limit", timeoutMs }).then(() => {
+      if (this.#wait === lifetime) this.#closeWait();
+      this.#nudge();
+    }, fail);
+    return outbox.committed();
+  }
+
+  #closeWait(): void {
+    this.#wait?.end("The limit has let a step start.");
+    this.#wait = undefined;
+  }
+
+  #nudge(): void {
+    this.#nudged = true;
+    this.#onNudge?.();
+  }
+
+  async #nextNudge(timeoutMs?: number): Promise<void> {
+    if (this.#nudged) return;
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((resolve) => {
+      this.#onNudge = resolve;
+      if (timeoutMs !== undefined) timer = setTimeout(resolve, timeoutMs);
+    });
+    clearTimeout(timer);
+  }
+}

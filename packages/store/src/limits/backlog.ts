@@ -1,0 +1,38 @@
+import type { Change, Head } from "@longhaul/lifecycle";
+import { A2AError } from "@longhaul/protocol";
+import type { CommitPlan } from "../commit-plan.ts";
+import type { Keys } from "../keys.ts";
+
+const RETRY_AFTER_SECONDS = 5;
+
+/** The most tasks of one agent that may be waiting for their first run. */
+export interface QueueCaps {
+  total: number;
+  perCaller?: number;
+}
+
+/** Keeps the set of an agent's tasks that have yet to start. With `caps`, the commit needs room in it. */
+export function planBacklog(plan: CommitPlan, keys: Keys, { head, before, now }: Change, caps?: QueueCaps): void {
+  const backlog = keys.backlog(head);
+  const [was, is] = [before?.state === "submitted", head.state === "submitted"];
+  if (is && !was) plan.command("ZADD", backlog, now, head.id);
+  if (was && !is) plan.command("ZREM", backlog, head.id);
+  if (!caps) return;
+
+  // A script sees one partition, so each has an equal part of a cap.
+  const part = (cap: number): number => Math.ceil(cap / keys.partitions.length);
+  plan.requireRoom(backlog, part(caps.total));
+  if (caps.perCaller === undefined) return;
+  plan.requireRoom(keys.taskIndex(keys.partitionOf(head.id), head, "TASK_STATE_SUBMITTED"), part(caps.perCaller));
+}
+
+/** `key` is the set in which the commit found no room. */
+export function queueIsFull(keys: Keys, head: Head, key: string): A2AError {
+  const [whose, limit] =
+    key === keys.backlog(head) ? ["tasks", "maxQueuedTasks"] : ["of your tasks", "maxQueuedTasksPerCaller"];
+  return new A2AError(
+    "UNAVAILABLE",
+    `Too many ${whose} are waiting for the agent ${head.agent}, so this one was not accepted. Send it again later.`,
+    { metadata: { limit }, retryAfterSeconds: RETRY_AFTER_SECONDS },
+  );
+}
