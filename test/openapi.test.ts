@@ -15,7 +15,8 @@ let webhook: string;
 let document;
 let operations;
 let agent: AgentClient;
-const ajv = addFormats(new Ajv({ strict: false, allErrors: true }));
+const ajv = addFormats(new Ajv({ strict: false, inlineRefs: false }));
+const validators = new Map();
 const succeeded = new Set<string>();
 
 beforeAll(async () => {
@@ -36,7 +37,9 @@ beforeAll(async () => {
 
 /** What is wrong with a value by one of the document's schemas. */
 function faults(schema: object, value: unknown) {
-  const validate = ajv.compile(JSON.parse(JSON.stringify(schema).replaceAll('"$ref":"#', '"$ref":"api#')));
+  const text = JSON.stringify(schema).replaceAll('"$ref":"#', '"$ref":"api#');
+  const validate = validators.get(text) ?? ajv.compile(JSON.parse(text));
+  validators.set(text, validate);
   return validate(value) ? [] : validate.errors;
 }
 
@@ -101,9 +104,18 @@ test("the schemas refuse what the gateway refuses", () => {
   ]) {
     expect(faults(schema, { message: { ...message, ...wrong } }), JSON.stringify(wrong)).not.toEqual([]);
   }
+  const old = document.paths["/a2a/v1/message:send"].post.requestBody.content["application/json"];
+  expect(faults(old.schema, {})).not.toEqual([]);
   const task = { $ref: "#/components/schemas/Task" };
   expect(faults(task, { id: "1", contextId: "1", status: {} })).not.toEqual([]);
   expect(faults(task, { id: "1", contextId: "1" })).not.toEqual([]);
+});
+
+test("every example fits its schema", () => {
+  const bodies = operations.map(({ requestBody }) => requestBody?.content["application/json"]);
+  const shown = bodies.filter((body) => body?.example);
+  expect(shown).not.toEqual([]);
+  expect(shown.flatMap(({ schema, example }) => faults(schema, example))).toEqual([]);
 });
 
 test.each([

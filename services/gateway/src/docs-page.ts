@@ -21,9 +21,14 @@ export const DOCS_HTML = `<!doctype html>
 </html>
 `;
 
-/** Requests go to where the page came from, which need not be the public URL. */
+/**
+ * Requests go to where the page came from, which need not be the public URL. The page offers only the credentials that
+ * can be pasted, since signing in would need another origin.
+ */
 export const DOCS_SCRIPT = `const root = new URL("..", import.meta.url).href;
 const spec = await (await fetch(root + "openapi.json")).json();
+const schemes = Object.entries(spec.components.securitySchemes).filter(([, { type }]) => /^(http|apiKey)$/.test(type));
+spec.components.securitySchemes = schemes.length > 0 ? Object.fromEntries(schemes) : undefined;
 SwaggerUIBundle({
   dom_id: "#docs",
   spec: { ...spec, servers: [{ url: root.slice(0, -1) }] },

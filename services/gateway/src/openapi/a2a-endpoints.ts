@@ -43,8 +43,13 @@ interface Version {
   /** For an operation that streams, that of one event. */
   responses: Record<OperationName, z.ZodType>;
   error: z.ZodType;
-  exampleMessage: JsonObject;
+  /** The bodies of a send and of a new webhook. */
+  examples: { send: JsonObject; webhook: JsonObject };
 }
+
+const MESSAGE = { messageId: "example-1", role: "ROLE_USER" };
+const PARTS = [{ text: "Hello" }];
+const WEBHOOK = { url: "https://example.com/webhook", token: "a-secret-of-yours" };
 
 const VERSIONS: Version[] = [
   {
@@ -64,7 +69,7 @@ const VERSIONS: Version[] = [
       getExtendedAgentCard: protocol.agentCardSchema,
     },
     error: statusErrorSchema,
-    exampleMessage: { messageId: "example-1", role: "ROLE_USER", parts: [{ text: "Hello" }] },
+    examples: { send: { message: { ...MESSAGE, parts: PARTS } }, webhook: WEBHOOK },
   },
   {
     dialect: v03Proto.dialect,
@@ -86,7 +91,7 @@ const VERSIONS: Version[] = [
       getExtendedAgentCard: z.looseObject({ name: z.string(), url: z.string() }).describe("An AgentCard of 0.3."),
     },
     error: jsonRpcErrorSchema,
-    exampleMessage: { messageId: "example-1", role: "ROLE_USER", content: [{ text: "Hello" }] },
+    examples: { send: { message: { ...MESSAGE, content: PARTS } }, webhook: { config: { pushNotificationConfig: WEBHOOK } } },
   },
 ];
 
@@ -117,14 +122,14 @@ export function a2aEndpoints(): Endpoint[] {
 }
 
 function describe(version: Version, route: RestRoute, method: string, name: OperationName): Endpoint {
-  const { dialect, responses, error, exampleMessage } = version;
+  const { dialect, responses, error, examples } = version;
   const { streams, ...prose } = OPERATIONS[name];
   // Given no fields, a route makes only those that it takes from its path.
   const fromPath = route.request({ tenant: "", taskId: "", configId: "" }, {});
   const fields = fieldsOf(dialect.operations[name]?.request).filter(
     (field) => typeof fromPath[field.name] !== "string",
   );
-  const example = fields.some((field) => field.name === "message") ? { message: exampleMessage } : undefined;
+  const example = name === "createTaskPushNotificationConfig" ? examples.webhook : examples.send;
   const secondMethod = method === "POST" && route.operations.GET === name;
   return {
     ...prose,

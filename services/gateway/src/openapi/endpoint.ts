@@ -72,13 +72,16 @@ export function toOperation(endpoint: Endpoint): object {
       ...query.map((field) => ({ ...field, in: "query", description: field.schema.description })),
       ...headers.map((name) => ({ $ref: `#/components/parameters/${name}` })),
     ],
-    requestBody: body && {
-      required: Array.isArray(body.schema.required) && body.schema.required.length > 0,
-      content: { "application/json": body },
-    },
+    requestBody: body && toRequestBody(body),
     responses: {
       ...endpoint.responses,
       default: jsonAnswer("A refusal or a failure.", endpoint.error ?? statusErrorSchema),
     },
   };
+}
+
+/** A body that needs no field gets the example `{}`, or a page would fill in every option for its reader to send. */
+function toRequestBody({ schema, example }: NonNullable<Endpoint["body"]>): object {
+  const required = Array.isArray(schema.required) && schema.required.length > 0;
+  return { required, content: { "application/json": { schema, example: required ? example : {} } } };
 }

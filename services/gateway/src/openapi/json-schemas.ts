@@ -24,32 +24,52 @@ const NAMED: Record<string, z.ZodType> = {
   V03TaskPushNotificationConfig: v03Proto.pushConfigSchema,
 };
 
-const PREFIX = "#/components/schemas/";
+const NAMES = new Map<z.core.$ZodType, string>(Object.entries(NAMED).map(([name, schema]) => [schema, name]));
+
+/** Adds the names to the schemas' own metadata, which makes zod refer to those schemas. */
+class MetadataWithNames extends z.core.$ZodRegistry<z.core.GlobalMeta> {
+  override get(schema: z.core.$ZodType): z.core.GlobalMeta | undefined {
+    const id = NAMES.get(schema);
+    return id ? { ...z.globalRegistry.get(schema), id } : z.globalRegistry.get(schema);
+  }
+}
+
+function referenceTo(name: string): string | undefined {
+  return Object.hasOwn(NAMED, name) ? `#/components/schemas/${name}` : undefined;
+}
 
 /**
  * Schemas are read from their input side, which is the wire: an object stays open to the fields of later releases. A
  * part that contains itself and has no name, such as `z.json()`, takes anything.
  */
-function convert(schemas: Record<string, z.ZodType>): Record<string, JsonObject> {
-  const registry = z.registry<{ id: string }>();
-  for (const [id, schema] of Object.entries(schemas)) registry.add(schema, { id });
-  const converted = z.toJSONSchema(registry, { io: "input", unrepresentable: "any", uri: (id) => PREFIX + id });
+function convert(schema: z.ZodType): JsonObject & { $defs?: Record<string, JsonObject> } {
+  const converted = z.toJSONSchema(schema, {
+    io: "input",
+    unrepresentable: "any",
+    metadata: new MetadataWithNames(),
+    // zod counts a field that is preprocessed and then transformed as optional, so each field is asked.
+    override({ zodSchema: { _zod }, jsonSchema }): void {
+      if (_zod.def.type !== "object") return;
+      const required = Object.entries(_zod.def.shape).filter(([, field]) => !z.safeParse(field, undefined).success);
+      if (required.length > 0) jsonSchema.required = required.map(([name]) => name);
+    },
+  });
   return JSON.parse(
-    JSON.stringify(converted.schemas, (key, value) => {
-      const unnamed = key === "$ref" && !Object.hasOwn(schemas, String(value).slice(PREFIX.length));
-      return unnamed || key === "$schema" || key === "$id" || key === "__shared" ? undefined : value;
-    }),
+    JSON.stringify(converted, (key, value) => (key === "$ref" ? referenceTo(String(value).replace("#/$defs/", "")) : value)),
   );
 }
 
 export function namedSchemas(): Record<string, JsonObject> {
-  return convert(NAMED);
+  const { $defs = {} } = convert(z.object(NAMED));
+  return Object.fromEntries(Object.entries($defs).filter(([name]) => referenceTo(name)));
 }
 
 /** A reference to the schema if it has a name, or else the schema itself. */
 export function jsonSchemaOf(schema: z.ZodType): JsonObject {
-  const name = Object.keys(NAMED).find((key) => NAMED[key] === schema);
-  return name ? { $ref: PREFIX + name } : (convert({ ...NAMED, inline: schema }).inline ?? {});
+  const reference = referenceTo(NAMES.get(schema) ?? "");
+  if (reference) return { $ref: reference };
+  const { $schema: _dialect, $defs: _named, ...inline } = convert(schema);
+  return inline;
 }
 
 export interface Field {
