@@ -91,7 +91,10 @@ const VERSIONS: Version[] = [
       getExtendedAgentCard: z.looseObject({ name: z.string(), url: z.string() }).describe("An AgentCard of 0.3."),
     },
     error: jsonRpcErrorSchema,
-    examples: { send: { message: { ...MESSAGE, content: PARTS } }, webhook: { config: { pushNotificationConfig: WEBHOOK } } },
+    examples: {
+      send: { message: { ...MESSAGE, content: PARTS } },
+      webhook: { config: { pushNotificationConfig: WEBHOOK } },
+    },
   },
 ];
 

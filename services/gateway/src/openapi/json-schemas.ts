@@ -55,7 +55,9 @@ function convert(schema: z.ZodType): JsonObject & { $defs?: Record<string, JsonO
     },
   });
   return JSON.parse(
-    JSON.stringify(converted, (key, value) => (key === "$ref" ? referenceTo(String(value).replace("#/$defs/", "")) : value)),
+    JSON.stringify(converted, (key, value) =>
+      key === "$ref" ? referenceTo(String(value).replace("#/$defs/", "")) : value,
+    ),
   );
 }
 
