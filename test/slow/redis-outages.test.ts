@@ -37,7 +37,10 @@ test.concurrent.for(OUTAGES)(
     expect(Date.now() - sentAt).toBeLessThan(15_000);
     for (const { status, headers } of [send, subscribe])
       expect([status, headers.get("Retry-After")]).toEqual([503, "1"]);
-    expect(await send.json()).toMatchObject({ id: 1, error: { data: [{ reason: "UNAVAILABLE" }] } });
+    expect(await send.json()).toMatchObject({
+      id: 1,
+      error: { message: expect.stringContaining("cannot be reached") },
+    });
     expect(health).toEqual([200, 503, 200, 503]);
 
     await end(redis);
