@@ -1,6 +1,10 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { durationSchema } from "@longhaul/agent";
+import { describeIssues } from "@longhaul/protocol";
 import type { ApiKeyRecord, Store } from "@longhaul/store";
-import { type Identity, invalidCredential, subjectOf } from "./identity.ts";
+import { z } from "zod";
+import { DEFAULT_TENANT, type Identity, invalidCredential, nameSchema, subjectOf } from "./identity.ts";
+import { roleSchema } from "./roles.ts";
 
 export const API_KEY_HEADER = "X-API-Key";
 
@@ -12,6 +16,22 @@ const KEY = /^lhk_([0-9a-f]{12})_[0-9a-f]{64}$/;
 const CACHE_MS = 2000;
 
 export type ApiKeyGrant = Omit<ApiKeyRecord, "id" | "hash" | "createdAt">;
+
+const grantSchema = z.object({
+  name: nameSchema,
+  tenant: nameSchema.default(DEFAULT_TENANT),
+  role: z.array(roleSchema).default([]),
+  scope: z.array(nameSchema).default([]),
+  expires: durationSchema.refine((milliseconds) => milliseconds > 0, "expected more than 0").optional(),
+});
+
+/** Reads what a person asks a key to grant, with its fields named as the command's flags are. */
+export function readGrant(typed: unknown): ApiKeyGrant {
+  const grant = grantSchema.safeParse(typed);
+  if (!grant.success) throw new Error(`No key was made. ${describeIssues(grant.error)}`);
+  const { name, tenant, role, scope, expires } = grant.data;
+  return { name, tenant, roles: role, scopes: scope, expiresAt: expires && Date.now() + expires };
+}
 
 export function isApiKey(credential: string): boolean {
   return credential.startsWith(PREFIX);

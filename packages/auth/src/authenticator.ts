@@ -1,42 +1,42 @@
 import type { Logger } from "@longhaul/platform";
-import { A2AError } from "@longhaul/protocol";
+import { A2AError, type SecuritySchemes } from "@longhaul/protocol";
 import type { Store } from "@longhaul/store";
 import { API_KEY_HEADER, apiKeyChecker, isApiKey } from "./api-keys.ts";
 import { type Authenticate, askApp } from "./app-session.ts";
 import { ANONYMOUS, type Identity, invalidCredential } from "./identity.ts";
 import { type JwtOptions, jwtChecker } from "./jwt.ts";
 import { Perimeter, type PerimeterOptions } from "./perimeter.ts";
-import { discoveryUrl } from "./signing-keys.ts";
+import { declaredSchemes } from "./schemes.ts";
 import type { Visit } from "./visit.ts";
 
-export interface AuthOptions extends JwtOptions, PerimeterOptions {
-  apiKeys?: boolean;
+/** For an app with sessions of its own. */
+export interface AppAuth {
+  /** Says who a request is from. JWTs and API keys, if set, are tried first. */
   authenticate?: Authenticate;
+  /** What cards declare beside JWTs and API keys, by name and as A2A 1.0 writes them. */
+  securitySchemes?: SecuritySchemes;
 }
 
-/** The credentials that a server accepts, for it to declare. */
-export interface Schemes {
-  jwt?: { discoveryUrl: string | undefined };
-  apiKey?: { header: string };
+export interface AuthOptions extends AppAuth, JwtOptions, PerimeterOptions {
+  apiKeys?: boolean;
 }
 
 /** Finds out who a request is from. */
 export class Authenticator {
   readonly perimeter: Perimeter;
-  readonly schemes: Schemes = {};
+  readonly schemes: SecuritySchemes | undefined;
   readonly #checkJwt: ((token: string) => Promise<Identity>) | undefined;
   readonly #checkKey: ((key: string, store: Store) => Promise<Identity>) | undefined;
   readonly #app: Authenticate | undefined;
 
   /** Throws if the settings contradict each other. */
   constructor(options: AuthOptions, log: Logger) {
-    const { jwtIssuer, jwksUrl, apiKeys, authenticate } = options;
+    const { apiKeys, authenticate } = options;
     this.#checkJwt = jwtChecker(options, log);
     this.#checkKey = apiKeys ? apiKeyChecker() : undefined;
     this.#app = authenticate;
     this.perimeter = new Perimeter(options, this.#isOn);
-    if (jwtIssuer) this.schemes.jwt = { discoveryUrl: jwksUrl ? undefined : discoveryUrl(jwtIssuer) };
-    if (apiKeys) this.schemes.apiKey = { header: API_KEY_HEADER };
+    this.schemes = declaredSchemes(options);
   }
 
   get #isOn(): boolean {

@@ -1,4 +1,5 @@
-import type { Identity } from "./identity.ts";
+import type { z } from "zod";
+import { type Identity, nameSchema } from "./identity.ts";
 
 export type Role = "caller" | "viewer" | "operator" | "admin";
 
@@ -14,6 +15,12 @@ const INCLUDES = new Map<string, string[]>([
 ]);
 
 const nameOf = (grant: string): string => (grant.endsWith(GLOBAL) ? grant.slice(0, -GLOBAL.length) : grant);
+
+/** A role as a person types it. `Viewer` would count as one of their own, and leave its holder a caller who can write. */
+export const roleSchema: z.ZodString = nameSchema.refine(
+  (grant) => INCLUDES.has(nameOf(grant)) || !INCLUDES.has(nameOf(grant.toLowerCase())),
+  "Longhaul's own roles are written in lower case",
+);
 
 function includes(grant: string, role: string): boolean {
   const name = nameOf(grant);

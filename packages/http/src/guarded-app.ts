@@ -28,6 +28,8 @@ export function createGuardedApp(operations: Operations, log: Logger): Hono {
     const visit = gate.perimeter.locate(arrivalOf(c));
     c.set("longhaulVisit", visit);
     c.header("X-Content-Type-Options", "nosniff");
+    // A shared cache knows to leave out what came with Authorization, but not what came with a key or a cookie.
+    c.header("Cache-Control", "no-store");
     if (hsts && visit.url.protocol === "https:") c.header("Strict-Transport-Security", hsts);
     return next();
   });

@@ -3,6 +3,7 @@ import { hideCredentials } from "@longhaul/platform";
 import { Command } from "commander";
 import { addDev } from "./commands/dev.ts";
 import { addInit } from "./commands/init.ts";
+import { addKeys } from "./commands/keys.ts";
 import { addServices } from "./commands/services.ts";
 import { ownPackage } from "./own-package.ts";
 
@@ -13,6 +14,7 @@ const program = new Command("longhaul")
 
 addDev(program);
 addServices(program);
+addKeys(program);
 addInit(program);
 
 await program.parseAsync().catch((error: unknown) => {

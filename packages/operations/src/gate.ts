@@ -1,5 +1,5 @@
-import { type Authenticator, hasRole, type Identity, type Perimeter, type Schemes, type Visit } from "@longhaul/auth";
-import { A2AError } from "@longhaul/protocol";
+import { type Authenticator, hasRole, type Identity, type Perimeter, type Visit } from "@longhaul/auth";
+import { A2AError, type SecuritySchemes } from "@longhaul/protocol";
 import type { TaskRecord } from "@longhaul/store";
 import { taskNotFound } from "./own-task.ts";
 import { requireRole } from "./permissions.ts";
@@ -18,7 +18,8 @@ export interface Attempt {
 /** The way in, on every transport: a request is authenticated here, and then each operation passes under its rule. */
 export class Gate {
   readonly perimeter: Perimeter;
-  readonly schemes: Schemes;
+  /** What cards declare. */
+  readonly schemes: SecuritySchemes | undefined;
   readonly #runtime: Runtime;
   readonly #authenticator: Authenticator;
 

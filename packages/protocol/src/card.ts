@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { protoObject } from "./fields.ts";
 import { jsonObjectSchema } from "./json.ts";
+import { securityRequirementSchema, securitySchemeSchema } from "./security.ts";
 
 /** Names Longhaul's extension of A2A: event ids and resume, the paused state, questions and card parameters. */
 export const LONGHAUL_EXTENSION_URI = "urn:longhaul:a2a:v1";
@@ -35,6 +36,7 @@ const agentSkillSchema = protoObject({
   examples: strings.optional(),
   inputModes: strings.optional(),
   outputModes: strings.optional(),
+  securityRequirements: z.array(securityRequirementSchema).optional(),
 });
 export type AgentSkill = z.output<typeof agentSkillSchema>;
 
@@ -59,6 +61,8 @@ export const agentCardSchema = protoObject({
     extensions: z.array(agentExtensionSchema).optional(),
     extendedAgentCard: z.boolean().optional(),
   }),
+  securitySchemes: z.record(z.string(), securitySchemeSchema).optional(),
+  securityRequirements: z.array(securityRequirementSchema).optional(),
   defaultInputModes: strings.default([]),
   defaultOutputModes: strings.default([]),
   skills: z.array(agentSkillSchema).default([]),

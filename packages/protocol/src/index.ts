@@ -16,6 +16,7 @@ export {
 } from "./message.ts";
 export * from "./push.ts";
 export * from "./requests.ts";
+export * from "./security.ts";
 export * from "./task.ts";
 export * as v03Json from "./v03/json.ts";
 export * as v03Proto from "./v03/proto.ts";

@@ -7,22 +7,30 @@ import {
   compact,
   type JsonObject,
   LONGHAUL_EXTENSION_URI,
+  type SecurityRequirement,
+  type SecuritySchemes,
 } from "@longhaul/protocol";
 
 export function hasExtendedCard(agent: AgentManifest): boolean {
   return agent.skills.some((skill) => skill.extended);
 }
 
-export function publicCard(agent: AgentManifest, interfaces: AgentInterface[]): AgentCard {
+export function publicCard(agent: AgentManifest, interfaces: AgentInterface[], schemes?: SecuritySchemes): AgentCard {
   const skills = agent.skills.filter((skill) => !skill.extended);
-  return card(agent, interfaces, skills);
+  return card(agent, interfaces, skills, schemes);
 }
 
-export function extendedCard(agent: AgentManifest, interfaces: AgentInterface[]): AgentCard {
-  return card(agent, interfaces, agent.skills);
+export function extendedCard(agent: AgentManifest, interfaces: AgentInterface[], schemes?: SecuritySchemes): AgentCard {
+  return card(agent, interfaces, agent.skills, schemes);
 }
 
-function card(agent: AgentManifest, interfaces: AgentInterface[], skills: SkillManifest[]): AgentCard {
+function card(
+  agent: AgentManifest,
+  interfaces: AgentInterface[],
+  skills: SkillManifest[],
+  schemes: SecuritySchemes | undefined,
+): AgentCard {
+  const { scopes = [] } = agent;
   return compact({
     name: agent.title,
     description: agent.description,
@@ -37,13 +45,25 @@ function card(agent: AgentManifest, interfaces: AgentInterface[], skills: SkillM
       extendedAgentCard: hasExtendedCard(agent),
       extensions: [longhaulExtension(agent, skills), ...agent.extensions],
     },
+    securitySchemes: schemes,
+    securityRequirements: requirements(schemes, scopes),
     defaultInputModes: agent.inputModes,
     defaultOutputModes: agent.outputModes,
-    skills: skills.map(cardSkill),
+    skills: skills.map((skill) =>
+      cardSkill(skill, skill.scopes && requirements(schemes, [...scopes, ...skill.scopes])),
+    ),
   });
 }
 
-function cardSkill({ id, name, description, tags, examples, inputModes, outputModes }: SkillManifest): AgentSkill {
+/** Any one scheme is enough, if its credential has the scopes. */
+function requirements(schemes: SecuritySchemes | undefined, scopes: string[]): SecurityRequirement[] | undefined {
+  return schemes && Object.keys(schemes).map((name) => ({ schemes: { [name]: { list: [...new Set(scopes)] } } }));
+}
+
+function cardSkill(
+  { id, name, description, tags, examples, inputModes, outputModes }: SkillManifest,
+  securityRequirements: SecurityRequirement[] | undefined,
+): AgentSkill {
   return compact({
     id,
     name,
@@ -53,6 +73,7 @@ function cardSkill({ id, name, description, tags, examples, inputModes, outputMo
     examples: examples.length > 0 ? examples : undefined,
     inputModes,
     outputModes,
+    securityRequirements,
   });
 }
 

@@ -42,7 +42,7 @@ export function addDiscoveryRoutes(
   async function serveCard(c: Context): Promise<Response> {
     const name = c.req.param(AGENT_PARAM);
     const agent = await operations.agent(name);
-    const card = publicCard(agent, await interfacesOf(agent, rootUrl(c, publicUrl), name));
+    const card = publicCard(agent, await interfacesOf(agent, rootUrl(c, publicUrl), name), operations.gate.schemes);
     // An unknown version gets a card too: the card is how its client learns which versions there are.
     const pure = namedVersion(c.req) === "1.0" || !agent.protocolVersions.includes("0.3");
     const modified = lastModified(name, agent);

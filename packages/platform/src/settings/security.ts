@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { duration, list, onOff, setting, text } from "./setting.ts";
+import { duration, file, list, onOff, setting, text } from "./setting.ts";
 
 const word = /^\S+$/;
-const path = text(/^[^\0\r\n]+$/, "the path of a file");
 const claim = text(word, "a claim's name, with dots for nesting");
 const claims = list(z.string().regex(word), "claims' names, with dots for nesting");
 
@@ -59,11 +58,11 @@ export const security = {
     description: "The origins whose web pages may call this server",
     placeholder: "LIST",
   }),
-  tlsCert: setting(path.optional(), {
+  tlsCert: setting(file().optional(), {
     description: "Serve TLS with the certificate chain in this PEM file",
     placeholder: "FILE",
   }),
-  tlsKey: setting(path.optional(), { description: "The PEM file with that certificate's key", placeholder: "FILE" }),
+  tlsKey: setting(file().optional(), { description: "The PEM file with that certificate's key", placeholder: "FILE" }),
   trustedProxies: setting(
     list(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]), "IP addresses or ranges such as 10.0.0.0/8").optional(),
     { description: "The addresses and ranges whose X-Forwarded headers count", placeholder: "LIST" },

@@ -54,6 +54,10 @@ export function list(entry: z.ZodType<string, string>, entries: string): z.ZodTy
     .transform((values) => values.map((value) => entry.parse(value)));
 }
 
+export function file(): z.ZodString {
+  return text(/^[^\0\r\n]+$/, "the path of a file");
+}
+
 export function text(pattern: RegExp, error: string): z.ZodString {
   return z.string({ error }).regex(pattern, { error });
 }

@@ -9,6 +9,7 @@ import type { Artifact, Message, Role } from "../message.ts";
 import type { IncomingMessage } from "../requests.ts";
 import { type StreamResponse, TASK_STATES, type Task, type TaskState, type TaskStatus } from "../task.ts";
 import { encodePart, partSchema } from "./json-part.ts";
+import { encodeRequirement, encodeSecuritySchemes } from "./json-security.ts";
 import { type Encoded, encodeCardFields, taskSchemas } from "./shared.ts";
 
 function encodeState(state: TaskState): string {
@@ -99,5 +100,11 @@ export function encodeEvent({ event, final }: StreamItem): Encoded {
 
 /** A 0.3 card that keeps `supportedInterfaces`, so that a 1.0 client which names no version can use it too. */
 export function encodeCard(card: AgentCard): Encoded {
-  return { ...encodeCardFields(card), iconUrl: card.iconUrl, supportedInterfaces: card.supportedInterfaces };
+  const { iconUrl, supportedInterfaces, securitySchemes } = card;
+  return {
+    ...encodeCardFields(card, encodeRequirement),
+    iconUrl,
+    supportedInterfaces,
+    securitySchemes: securitySchemes && encodeSecuritySchemes(securitySchemes),
+  };
 }

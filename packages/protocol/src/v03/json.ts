@@ -9,6 +9,7 @@ import { encodeCard, encodeEvent, encodeMessage, encodeTask, incomingMessageSche
 import { DEFAULT_CONFIG_ID, type Encoded, encodeWebhook, webhookSchema, withConfigId } from "./shared.ts";
 
 export { encodeCard, encodeEvent, encodeTask, eventSchema, taskSchema } from "./json-objects.ts";
+export { encodeSecuritySchemes } from "./json-security.ts";
 
 const metadata = jsonObjectSchema.optional();
 

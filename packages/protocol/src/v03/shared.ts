@@ -5,6 +5,7 @@ import { idSchema, protoObject, shortTextListSchema, shortTextSchema } from "../
 import { compact, isJsonObject, type Json, type JsonObject, jsonObjectSchema } from "../json.ts";
 import type { Artifact, Message, Part } from "../message.ts";
 import type { TaskPushNotificationConfig } from "../push.ts";
+import type { SecurityRequirement } from "../security.ts";
 import type { Task, TaskArtifactUpdateEvent, TaskState, TaskStatus, TaskStatusUpdateEvent } from "../task.ts";
 
 /** A value in a 0.3 shape, ready for `JSON.stringify`. */
@@ -98,8 +99,12 @@ export function taskSchemas({ part, message, state }: Vocabulary): TaskSchemas {
   };
 }
 
-/** The fields of a 0.3 card. They name only the interfaces that speak 0.3. */
-export function encodeCardFields({ supportedInterfaces, capabilities, iconUrl: _, ...fields }: AgentCard): Encoded {
+/** The fields of a 0.3 card. They name only the interfaces that speak 0.3. Without `spell`, security is as in the proto. */
+export function encodeCardFields(
+  card: AgentCard,
+  spell: (requirement: SecurityRequirement) => Encoded = (same) => same,
+): Encoded {
+  const { supportedInterfaces, capabilities, skills, securityRequirements, iconUrl: _, ...fields } = card;
   const { extendedAgentCard, ...abilities } = capabilities;
   const interfaces = supportedInterfaces
     .filter(({ protocolVersion }) => protocolVersion === "0.3")
@@ -107,6 +112,8 @@ export function encodeCardFields({ supportedInterfaces, capabilities, iconUrl: _
   return {
     protocolVersion: "0.3.0",
     ...fields,
+    security: securityRequirements?.map(spell),
+    skills: skills.map(({ securityRequirements: own, ...skill }) => ({ ...skill, security: own?.map(spell) })),
     url: interfaces[0]?.url,
     preferredTransport: interfaces[0]?.transport,
     additionalInterfaces: interfaces,

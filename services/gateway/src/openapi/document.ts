@@ -1,4 +1,4 @@
-import type { Schemes } from "@longhaul/auth";
+import { type SecuritySchemes, v03Json } from "@longhaul/protocol";
 import { ADMIN_ROUTES } from "../admin-routes.ts";
 import { a2aEndpoints } from "./a2a-endpoints.ts";
 import { adminEndpoints } from "./admin-endpoints.ts";
@@ -12,11 +12,9 @@ An agent's base URL also takes A2A's JSON-RPC binding, by POST. Requests follow 
 enums as numbers work too. In 1.0, a tenant can stand in the path, as in \`/agents/{agent}/{tenant}/tasks\`.`;
 
 /** The OpenAPI document, all but its `servers`. */
-export function openApiDocument(version: string, { jwt, apiKey }: Schemes): object {
-  const schemes = {
-    ...(jwt && { bearer: { type: "http", scheme: "bearer", bearerFormat: "JWT" } }),
-    ...(apiKey && { apiKey: { type: "apiKey", in: "header", name: apiKey.header } }),
-  };
+export function openApiDocument(version: string, { oidc: _, ...declared }: SecuritySchemes = {}): object {
+  // Without `oidc`, for which the docs page would have to ask another origin. `bearer` takes the same tokens.
+  const schemes = v03Json.encodeSecuritySchemes(declared);
   const endpoints = [...discoveryEndpoints(), ...adminEndpoints(ADMIN_ROUTES), ...a2aEndpoints()];
   const paths: Record<string, object> = {};
   for (const endpoint of endpoints) {
