@@ -136,6 +136,28 @@ test("a hand-over calls execute again, and is no cancel", async () => {
   expect(first.canceled).toEqual([]);
 });
 
+test("a task that is published as finished ends, though the bus stays open", async () => {
+  const execute = async ({ taskId: id, contextId }, bus) => {
+    const artifacts = [{ artifactId: "answer", parts: [{ text: "42" }] }];
+    const data = Task.fromJSON({ id, contextId, status: { state: "TASK_STATE_COMPLETED" }, artifacts });
+    bus.publish({ kind: "task", data });
+    await forever();
+  };
+  const harness = await harnessOf(fromExecutor({ execute }, card));
+  expect(await harness.send("go")).toMatchObject({ state: "completed", artifacts: { answer: "42" } });
+});
+
+test("a deadline that passes cancels the executor", async () => {
+  const hanging = gate();
+  const executor = new TravelExecutor(hanging.open);
+  const harness = await harnessOf(fromExecutor(executor, card, { deadline: "1d" }));
+  const { id } = await harness.start("hang");
+  await hanging.opened;
+  await harness.skip("1d");
+  expect((await harness.read({ id })).failure.code).toBe("deadline_exceeded");
+  await eventually(() => expect(executor.canceled).toEqual([id]));
+});
+
 test("callers do not read a thrown error, and a mistake of the executor's is named", async () => {
   const broken = (name, execute) => fromExecutor({ execute }, card, { name });
   const harness = await harnessOf([

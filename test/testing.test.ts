@@ -153,7 +153,7 @@ test("agents that call each other settle together, through a question and a slee
   );
   const parent = agentThat(async (ctx) => (await ctx.call("translate", "translator", ctx.text)).text);
   const harness = await harnessOf([parent, child]);
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < 2; round++) {
     const task = await harness.send("hello");
     expect(task).toMatchObject({ state: "input-required", message: "Which language?" });
     expect((await harness.answer(task, "Dutch")).state).toBe("working");

@@ -70,6 +70,29 @@ await (await createLonghaul({ shutdownGrace: "5s" })).startWorker([agent]);
 await createLonghaul({ port: true });
 `;
 
+const usesOldSdk = `import assert from "node:assert/strict";
+import type { AgentCard } from "@a2a-js/sdk";
+import type { AgentExecutor } from "@a2a-js/sdk/server";
+import { fromExecutor } from "longhaul/a2a-sdk";
+import { startHarness } from "longhaul/testing";
+
+const card: AgentCard = {
+  name: "Old", description: "Echoes.", url: "http://127.0.0.1/", version: "1.0.0", protocolVersion: "0.3.0",
+  capabilities: {}, defaultInputModes: ["text"], defaultOutputModes: ["text"], skills: [],
+};
+const executor: AgentExecutor = {
+  async execute({ userMessage }, bus) {
+    bus.publish({ kind: "message", messageId: "reply", role: "agent", parts: userMessage.parts });
+    bus.finished();
+  },
+  async cancelTask() {},
+};
+const harness = await startHarness(fromExecutor(executor, card));
+assert.equal((await harness.send("this")).message, "this");
+await harness.close();
+`;
+
+/** Gives the project's folder. */
 async function expectUsable(source: string) {
   const cwd = tempFolder();
   await run(cwd, "npm", "install", source, "@types/node@20");
@@ -89,12 +112,31 @@ async function expectUsable(source: string) {
   // Without skipLibCheck, a shipped declaration that does not resolve is an error rather than `any`.
   writeFiles(cwd, { "types.mts": usesTypes });
   await run(cwd, tsc, "--ignoreConfig", "--noEmit", "--strict", "--module", "nodenext", "--types", "node", "types.mts");
+  return cwd;
 }
 
 test("installed from npm pack, the package runs a user's agent and its test, with types", async () => {
   const clone = await freshClone();
   await run(clone, "npm", "pack");
-  await expectUsable(join(clone, String(readdirSync(clone).find((file) => file.endsWith(".tgz")))));
+  const cwd = await expectUsable(join(clone, String(readdirSync(clone).find((file) => file.endsWith(".tgz")))));
+
+  // Only here can SDK 0.3 be installed under its own name, which is the one that the adapter imports.
+  await run(cwd, "npm", "install", "@a2a-js/sdk@0.3");
+  writeFiles(cwd, { "old.mts": usesOldSdk });
+  await run(
+    cwd,
+    "npx",
+    "tsc",
+    "--ignoreConfig",
+    "--strict",
+    "--skipLibCheck",
+    "--module",
+    "nodenext",
+    "--types",
+    "node",
+    "old.mts",
+  );
+  await run(cwd, "node", "old.mjs");
 });
 
 test("installed from a git URL, the package runs a user's agent and its test, with types", async () => {

@@ -27,6 +27,7 @@ export interface Stretch {
 }
 
 const UNDER_WAY: TaskState[] = ["TASK_STATE_SUBMITTED", "TASK_STATE_WORKING"];
+export const WAITING: TaskState[] = ["TASK_STATE_INPUT_REQUIRED", "TASK_STATE_AUTH_REQUIRED"];
 
 /** Sends on what an execution publishes, until it stops for the caller, ends the task or has nothing more. */
 export async function relay(ctx: Context, execution: Execution, task: Task): Promise<Stretch> {
@@ -60,12 +61,13 @@ export async function relay(ctx: Context, execution: Execution, task: Task): Pro
     stretch.metadata = { ...stretch.metadata, ...metadata };
     if ("artifactUpdate" in event) await write(event.artifactUpdate);
     else if ("task" in event) {
-      // A later turn starts by publishing the task that it was given. So its state stops nothing, and little is news.
+      // A later turn starts by publishing the task that it was given. So only an end stops it, and little is news.
       stretch.messages.push(...(event.task.history ?? []));
       report(event.task.status);
       for (const artifact of event.task.artifacts ?? []) {
         if (!earlier.some((known) => isDeepStrictEqual(known, artifact))) await write({ artifact });
       }
+      if (![...UNDER_WAY, ...WAITING].includes(event.task.status.state)) break;
     } else {
       report(event.statusUpdate.status);
       if (!UNDER_WAY.includes(event.statusUpdate.status.state)) break;

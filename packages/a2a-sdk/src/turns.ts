@@ -1,7 +1,7 @@
 import { type Context, FatalError, textOf } from "@longhaul/agent";
 import type { Message, Part, Task } from "@longhaul/protocol";
 import { Execution, type Host } from "./execution.ts";
-import { afterStretch, relay, type Stretch } from "./relay.ts";
+import { afterStretch, relay, type Stretch, WAITING } from "./relay.ts";
 
 /**
  * Calls the executor once for each message of the caller's, each time in a step. The task that it is given is rebuilt
@@ -70,7 +70,7 @@ export async function runTurns(host: Host): Promise<void> {
 }
 
 function goesOn({ status, reply }: Stretch): boolean {
-  return !reply && (status?.state === "TASK_STATE_INPUT_REQUIRED" || status?.state === "TASK_STATE_AUTH_REQUIRED");
+  return !reply && status !== undefined && WAITING.includes(status.state);
 }
 
 async function finish(ctx: Context, { status, reply }: Stretch): Promise<void> {

@@ -52,7 +52,6 @@ export class World {
    * meanwhile is not taken off, or three days would be a little too short for three sleeps of one.
    */
   async skip(milliseconds: number): Promise<void> {
-    await this.settle();
     for (let left = milliseconds; left > 0; ) {
       const jump = Math.min(left, this.#untilNextTimer);
       left -= jump;
