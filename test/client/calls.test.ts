@@ -171,10 +171,11 @@ describe("cards", () => {
     expect((await second).name).toBe("Scripted");
   });
 
-  test("cannot lead a token from HTTPS to HTTP", async () => {
+  const secrets = [{ token: "secret" }, { headers: { authorization: "Basic secret" } }];
+  test.each(secrets)("cannot lead %j from HTTPS to HTTP", async (secret) => {
     const { url, calls } = await scriptedAgent((response) => answer(response, done));
     const agent = createClient(url.replace("http", "https"), {
-      token: "secret",
+      ...secret,
       fetch: (target, init) => fetch(target.replace("https", "http"), init),
     });
     await expect(agent.send("hi")).rejects.toThrow("in the clear");

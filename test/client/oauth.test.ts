@@ -30,7 +30,7 @@ beforeAll(async () => {
     })),
     jwks: { keys: [generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" })] },
     cookies: { keys: ["for tests"] },
-    ttl: { ClientCredentials: (_ctx, _token, client) => (client.clientId === "brief" ? 3 : 600) },
+    ttl: { ClientCredentials: (_ctx, _token, client) => (client.clientId === "brief" ? 5 : 600) },
     features: {
       devInteractions: { enabled: false },
       clientCredentials: { enabled: true },

@@ -133,7 +133,8 @@ test("a Longhaul stream that goes silent, drains or outlives its token is resume
     `event: error\ndata: {"error":{"message":"x","data":[{"reason":"${reason}"}]}}\n\n`;
   const tails = [refusal("UNAVAILABLE"), refusal("UNAUTHENTICATED"), frame(status("COMPLETED"), 3)];
   const { url } = await scriptedAgent(
-    (response, { method, nth }) => sse(response).write(method === "SubscribeToTask" ? tails[nth - 1] : opening),
+    (response, { method, nth }) =>
+      sse(response).write(method === "SubscribeToTask" ? tails[Math.min(nth, 3) - 1] : opening),
     longhaul,
   );
   expect(
@@ -174,4 +175,18 @@ test("an answer or an event past the size limit is refused", async () => {
   const agent = createClient(url, { maxResponseBytes: 1000 });
   await expect(agent.getTask("t")).rejects.toThrow("more than 1000 bytes");
   await expect(agent.send("go")).rejects.toThrow("more than 1000 characters");
+});
+
+test("an answer whose stream breaks is not met with the same question again", async () => {
+  const asking = {
+    ...task("WORKING", "a"),
+    status: { state: "TASK_STATE_INPUT_REQUIRED", timestamp: "2026-01-01T00:00:00Z" },
+  };
+  const { url, calls } = await scriptedAgent((response, { method, nth }) => {
+    if (method === "GetTask") return answer(response, nth <= 2 ? asking : task("COMPLETED", "ab"));
+    return sse(response).write(frame({ task: asking }), () => response.socket?.end());
+  });
+  const updates = await collect(createClient(url, QUICK).stream("yes", { taskId: "t" }));
+  expect(updates).toMatchObject([{ state: "TASK_STATE_COMPLETED", delta: "ab" }]);
+  expect(calls.filter(({ method }) => method === "SendStreamingMessage")).toHaveLength(1);
 });

@@ -55,7 +55,7 @@ export function chooseEndpoint(card: AgentCard, settings: Settings, cardUrl: str
     const binding = bindings.find((known) => known === protocolBinding.toUpperCase());
     if (!version || !binding) continue;
     const isLonghaul = extensions.some(({ uri }) => uri === LONGHAUL_EXTENSION_URI);
-    return { url: checkedUrl(url, settings, cardUrl), version, binding, tenant, streams: streaming, isLonghaul };
+    return { url: checkedUrl(url, cardUrl), version, binding, tenant, streams: streaming, isLonghaul };
   }
   const offered = card.supportedInterfaces.map((entry) => `${entry.protocolBinding} ${entry.protocolVersion}`);
   throw new AgentError(
@@ -64,14 +64,7 @@ export function chooseEndpoint(card: AgentCard, settings: Settings, cardUrl: str
   );
 }
 
-function checkedUrl(named: string, { token, oauth }: Settings, cardUrl: string | undefined): string {
+function checkedUrl(named: string, cardUrl: string | undefined): string {
   const absolute = named.startsWith("/") && cardUrl ? new URL(named, cardUrl).href : named;
-  const url = new URL(parseOr("INVALID_AGENT_RESPONSE", "The card's URL cannot be called", httpUrlSchema, absolute));
-  if ((token || oauth) && cardUrl?.startsWith("https:") && url.protocol === "http:") {
-    throw new AgentError(
-      "INVALID_AGENT_RESPONSE",
-      `The card came over HTTPS and names ${url.origin}, where the token would travel in the clear. Correct the agent's public URL.`,
-    );
-  }
-  return url.href;
+  return parseOr("INVALID_AGENT_RESPONSE", "The card's URL cannot be called", httpUrlSchema, absolute);
 }

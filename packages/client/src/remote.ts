@@ -3,7 +3,8 @@ import { type Breaker, createBreaker } from "./breaker.ts";
 import { chooseEndpoint, readCard } from "./card.ts";
 import { authorizedRequester, type Requester } from "./credentials.ts";
 import { type CardSource, discover } from "./discovery.ts";
-import { type AgentError, parseOr } from "./errors.ts";
+import { AgentError, parseOr } from "./errors.ts";
+import { mergeHeaders } from "./exchange.ts";
 import { Link } from "./link.ts";
 import { type CallOptions, httpUrlSchema, type Settings } from "./options.ts";
 import { withRetries } from "./retries.ts";
@@ -38,6 +39,15 @@ export class Remote {
 
   async link(call: CallOptions): Promise<Link> {
     const endpoint = chooseEndpoint(await this.card(call), this.#settings, this.#cardUrl);
+    const { token, oauth, headers } = this.#settings;
+    const hasToken = token || oauth || mergeHeaders(headers, call.headers).has("Authorization");
+    const { protocol, origin } = new URL(endpoint.url);
+    if (hasToken && this.#cardUrl?.startsWith("https:") && protocol === "http:") {
+      throw new AgentError(
+        "INVALID_AGENT_RESPONSE",
+        `The card came over HTTPS and names ${origin}, where the token would travel in the clear. Correct the agent's public URL.`,
+      );
+    }
     return new Link(endpoint, this.#settings, this.#request);
   }
 

@@ -65,13 +65,10 @@ export async function* sendEvents(
   const call = { signal: options.signal, headers: options.headers };
   if (last.cursor !== undefined) return yield* followByCursor(link, id, last.cursor, isSettled, call);
   // An agent that has not got round to the answer still shows the question.
-  const answered = hasBroken && before?.status.timestamp ? JSON.stringify(before.status) : undefined;
-  yield* followBySnapshot(
-    link,
-    id,
-    ({ status }) => isSettled(status.state) && JSON.stringify(status) !== answered,
-    call,
-  );
+  const answered = hasBroken && before?.status.timestamp ? before : undefined;
+  const isLast = ({ status }: Task): boolean =>
+    isSettled(status.state) && JSON.stringify(status) !== JSON.stringify(answered?.status);
+  yield* followBySnapshot(link, id, isLast, call, answered);
 }
 
 async function open(link: Link, request: SendMessageRequest, options: SendOptions, mode: SendMode): Promise<Opened> {

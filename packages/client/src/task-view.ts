@@ -57,7 +57,7 @@ export class TaskView {
       // Another agent's store can lag behind its stream. What was streamed stands until the task settles.
       const stored = outputText(artifacts);
       const lags = cursor === undefined && stored.length < this.text.length && this.text.startsWith(stored);
-      if (lags && !isSettled(status.state)) this.status = status;
+      if (this.#task && lags && !isSettled(status.state)) this.status = status;
       else this.load(event.task);
       return this.#retell();
     }
@@ -73,7 +73,7 @@ export class TaskView {
     if (cursor !== undefined) this.#task.metadata = { ...this.#task.metadata, longhaul: { lastEventId: cursor } };
     if ("artifactUpdate" in event) return this.#applyArtifact(event.artifactUpdate);
     this.status = event.statusUpdate.status;
-    return this.#isBehind || this.text === "" ? this.#retell() : UNCHANGED;
+    return this.#isBehind || lastWord(this.status) ? this.#retell() : UNCHANGED;
   }
 
   reply(): Reply {
@@ -85,12 +85,14 @@ export class TaskView {
   }
 
   #applyArtifact({ artifact, append }: TaskArtifactUpdateEvent): TextChange {
-    const grown = append ? this.#artifacts.get(artifact.artifactId) : undefined;
-    const hadText = Boolean(grown?.text);
-    const delta = this.#write({ artifact, append });
-    if (!hadText || this.#isBehind) return this.#retell();
-    // The usual case, which must not cost more as the text grows.
-    this.text = grown === this.#newest ? this.text + delta : this.#wholeText();
+    const old = this.#artifacts.get(artifact.artifactId);
+    const hadText = Boolean(old?.text);
+    const chunk = this.#write({ artifact, append });
+    if (this.#isBehind || (hadText && !append)) return this.#retell();
+    if (chunk === "") return UNCHANGED;
+    const delta = hadText || this.text === "" ? chunk : `\n${chunk}`;
+    // Adding to the end is the usual case, which must not cost more as the text grows.
+    this.text = !old || old === this.#newest ? this.text + delta : this.#wholeText();
     return { delta, withdrawn: "" };
   }
 
