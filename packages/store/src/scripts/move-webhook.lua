@@ -3,7 +3,7 @@
 --
 -- KEYS  1 due webhooks   2 the task's webhooks   3 log
 -- ARGV  1 entry   2 the field of its progress   3 the end of the lease   4 when it is next due; "" for when it has
---       an event to get   5 now
+--       an event to get   5 now   6 the field of its config   7 the config that the time was meant for; "" for any
 --
 -- Returns 1, or 0 if the lease was lost.
 
@@ -16,6 +16,8 @@ if at == "" then
     redis.call("ZREM", KEYS[1], ARGV[1])
     return 1
   end
+  at = ARGV[5]
+elseif ARGV[7] ~= "" and redis.call("HGET", KEYS[2], ARGV[6]) ~= ARGV[7] then
   at = ARGV[5]
 end
 redis.call("ZADD", KEYS[1], at, ARGV[1])

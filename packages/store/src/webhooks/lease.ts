@@ -1,3 +1,4 @@
+import type { Webhook } from "@longhaul/lifecycle";
 import type { Redis } from "ioredis";
 import type { Clock } from "../clock.ts";
 import { reach } from "../connection.ts";
@@ -32,10 +33,13 @@ export class WebhookLease {
     return this.#lost.signal;
   }
 
-  /** Gives the webhook back, to be tried at a time. Without one, it is due as soon as it has an event to get. */
-  async release(at?: number): Promise<void> {
+  /**
+   * Gives the webhook back, to be tried at a time. Without one, it is due as soon as it has an event to get. A time
+   * that is meant for one config does not hold for another that has replaced it.
+   */
+  async release(at?: number, meantFor?: Webhook): Promise<void> {
     clearInterval(this.#renewal);
-    await this.#move(at);
+    await this.#move(at, meantFor);
   }
 
   async #renew(): Promise<void> {
@@ -47,14 +51,14 @@ export class WebhookLease {
   }
 
   /** Commands arrive in the order in which they were sent, so each can build on the one before without awaiting it. */
-  async #move(to: number | undefined): Promise<boolean> {
+  async #move(to: number | undefined, webhook?: Webhook): Promise<boolean> {
     const { redis, keys, clock } = this.#parts;
     const { taskId, key } = this.ref;
     const from = this.#end;
     this.#end = to ?? 0;
     const moved = redis.moveWebhook(
       [keys.webhooksDue(keys.partitionOf(taskId)), keys.task(taskId, "webhooks"), keys.task(taskId, "log")],
-      [entryOf(this.ref), progressField(key), from, to ?? "", clock.now()],
+      [entryOf(this.ref), progressField(key), from, to ?? "", clock.now(), key, webhook ? JSON.stringify(webhook) : ""],
     );
     return (await reach(moved)) === 1;
   }

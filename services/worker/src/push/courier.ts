@@ -1,5 +1,6 @@
 import { randomInt } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
+import type { Webhook } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { digest, isOutage, type Store, type WebhookLease } from "@longhaul/store";
 import { LRUCache } from "lru-cache";
@@ -14,6 +15,11 @@ const BATCH = 32;
 /** How long, at most, a webhook steps aside while its destination is busy. */
 const STEP_ASIDE_MS = 1000;
 const AFTER_FAULT_MS = 5000;
+
+interface Pause {
+  until: number;
+  webhook?: Webhook;
+}
 
 /** Delivers the webhooks that are due. It takes no slot and runs no agent code, so any worker serves any task. */
 export class Courier {
@@ -72,25 +78,26 @@ export class Courier {
   }
 
   async #deliver(lease: WebhookLease, signal: AbortSignal): Promise<void> {
-    const nextAt = await this.#round(lease, signal).catch((error) => {
+    const pause = await this.#round(lease, signal).catch((error): Pause | undefined => {
       if (signal.aborted) return undefined;
       this.#report(error, lease.ref.taskId);
-      return this.#store.clock.now() + AFTER_FAULT_MS;
+      return { until: this.#store.clock.now() + AFTER_FAULT_MS };
     });
-    await lease.release(nextAt).catch((error) => this.#report(error, lease.ref.taskId));
+    await lease.release(pause?.until, pause?.webhook).catch((error) => this.#report(error, lease.ref.taskId));
   }
 
-  async #round({ ref }: WebhookLease, signal: AbortSignal): Promise<number | undefined> {
+  async #round({ ref }: WebhookLease, signal: AbortSignal): Promise<Pause | undefined> {
     const store = this.#store;
     const [record, task] = await Promise.all([store.webhooks.read(ref), store.tasks.read(ref.taskId)]);
     if (!record || !task) return undefined;
     const { origin } = new URL(record.webhook.url);
     const destination = this.#destination(task.head.owner.tenant, origin);
-    if (destination.isBusy) return store.clock.now() + Math.ceil(((1 + Math.random()) * STEP_ASIDE_MS) / 2);
+    if (destination.isBusy) return { until: store.clock.now() + randomInt(STEP_ASIDE_MS / 2, STEP_ASIDE_MS) };
 
     const log = this.#log.child({ taskId: ref.taskId, configId: record.webhook.id, destination: origin });
     const round = { store, sender: this.#sender, destination, retryForMs: this.#retryForMs, log, task, signal };
-    return destination.occupy(() => deliverRound(round, record));
+    const until = await destination.occupy(() => deliverRound(round, record));
+    return until === undefined ? undefined : { until, webhook: record.webhook };
   }
 
   #destination(tenant: string, origin: string): Destination {
