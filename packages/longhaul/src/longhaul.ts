@@ -1,15 +1,14 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import type { Agent } from "@longhaul/agent";
-import { type Authenticate, Authenticator, readTlsFiles } from "@longhaul/auth";
+import { type AppAuth, Authenticator, readTlsFiles } from "@longhaul/auth";
 import { createFanout } from "@longhaul/fanout";
 import { CardSigner, createGateway, createHandlers, interfaceLister, readCardKeys } from "@longhaul/gateway";
 import { listen } from "@longhaul/http";
 import { Operations } from "@longhaul/operations";
 import type { Logger, Settings } from "@longhaul/platform";
-import { openStore } from "@longhaul/store";
 import { startWorker } from "@longhaul/worker";
-import { leaseRedis } from "./local-redis/index.ts";
+import { openStorage } from "./storage.ts";
 
 /** Where to listen, in place of the `host` and `port` settings. */
 export interface Address {
@@ -54,16 +53,12 @@ function onHostOf(called: URL, gatewayUrl: string | undefined): string {
 }
 
 /** The one place where the services are put together, for the commands and for `longhaul/server` alike. */
-export async function openLonghaul(settings: Settings, log: Logger, authenticate?: Authenticate): Promise<Longhaul> {
-  const { prefix, partitions, defaultAgent, publicUrl, concurrency, debug } = settings;
+export async function openLonghaul(settings: Settings, log: Logger, appAuth: AppAuth = {}): Promise<Longhaul> {
+  const { defaultAgent, publicUrl, concurrency, debug } = settings;
   const tls = readTlsFiles(settings);
   const signer = new CardSigner(await readCardKeys(settings), publicUrl);
-  const authenticator = new Authenticator({ ...settings, authenticate }, log);
-  const redis = await leaseRedis(settings, log);
-  const store = await openStore({ url: redis.url, prefix, partitions, log }).catch(async (error: unknown) => {
-    await redis.release();
-    throw error;
-  });
+  const authenticator = new Authenticator({ ...settings, ...appAuth }, log);
+  const { store, close: closeStorage } = await openStorage(settings, log);
   const operations = new Operations({
     store,
     log,
@@ -169,8 +164,7 @@ export async function openLonghaul(settings: Settings, log: Logger, authenticate
       try {
         await Promise.all([...stops].map((stop) => stop()));
       } finally {
-        await store.close();
-        await redis.release();
+        await closeStorage();
       }
     }),
   };

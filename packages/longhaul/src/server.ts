@@ -1,4 +1,4 @@
-import type { Authenticate } from "@longhaul/auth";
+import type { AppAuth } from "@longhaul/auth";
 import { createLogger, type Logger, readSettings, type SettingsInput } from "@longhaul/platform";
 import { type Longhaul, openLonghaul } from "./longhaul.ts";
 
@@ -6,11 +6,9 @@ export type { Session } from "@longhaul/auth";
 export type { Longhaul, RunningWorker } from "./longhaul.ts";
 
 /** Any setting, by its flag's name in camel case. One that is left out comes from the environment. */
-export interface LonghaulOptions extends SettingsInput {
+export interface LonghaulOptions extends SettingsInput, AppAuth {
   /** Your own pino logger, in place of JSON on standard output. */
   log?: Logger;
-  /** Says who a request is from, for an app with sessions of its own. JWTs and API keys, if set, are tried first. */
-  authenticate?: Authenticate;
 }
 
 /**
@@ -21,7 +19,12 @@ export interface LonghaulOptions extends SettingsInput {
  * await longhaul.startWorker([refunds]);
  * app.mount("/ai", longhaul.fetch);
  */
-export async function createLonghaul({ log, authenticate, ...options }: LonghaulOptions = {}): Promise<Longhaul> {
+export async function createLonghaul({
+  log,
+  authenticate,
+  securitySchemes,
+  ...options
+}: LonghaulOptions = {}): Promise<Longhaul> {
   const settings = readSettings({ options });
-  return openLonghaul(settings, log ?? createLogger({ level: settings.logLevel }), authenticate);
+  return openLonghaul(settings, log ?? createLogger({ level: settings.logLevel }), { authenticate, securitySchemes });
 }

@@ -71,6 +71,8 @@ export function connect(redis: Redis, log: Logger, patient = true): Promise<void
       if (!away) log.warn({ address, cause: error.message }, "Redis cannot be reached; trying until it can");
       away = true;
     });
+    // ioredis listens for one error on each socket. A TLS socket can raise a second, which would end the process.
+    redis.on("connect", () => redis.stream.on("error", () => {}));
     redis.on("ready", () => {
       if (away) log.info({ address }, "Redis can be reached again");
       away = false;

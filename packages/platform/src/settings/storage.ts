@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { integer, onOff, setting, text } from "./setting.ts";
+import { file, integer, onOff, setting, text } from "./setting.ts";
 
 const urlError =
   "a URL such as redis://user:password@host:6379/0 (rediss:// for TLS), with any of / ? # % in the password percent-encoded";
@@ -24,6 +24,18 @@ export const storage = {
     description: "The Redis that holds the tasks. When unset, Longhaul runs a local one",
     placeholder: "URL",
     variable: "REDIS_URL",
+  }),
+  redisCa: setting(file().optional(), {
+    description: "For rediss://, trust the authorities in this PEM file, in place of the public ones",
+    placeholder: "FILE",
+  }),
+  redisCert: setting(file().optional(), {
+    description: "For rediss://, the PEM file with a client certificate",
+    placeholder: "FILE",
+  }),
+  redisKey: setting(file().optional(), {
+    description: "The PEM file with that client certificate's key",
+    placeholder: "FILE",
   }),
   dataDir: setting(text(/^[^\0\r\n]+$/, "the path of a folder").prefault(".longhaul"), {
     description: "Where the local Redis keeps its data",
