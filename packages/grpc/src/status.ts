@@ -1,5 +1,5 @@
 import { Metadata, type StatusObject, status } from "@grpc/grpc-js";
-import { errorDetails } from "@longhaul/http";
+import { challengeOf, errorDetails } from "@longhaul/http";
 import { type A2AError, ERROR_CODES, type ErrorReason, type ProtocolVersion } from "@longhaul/protocol";
 import { encodeMessage, loadProto } from "./codec.ts";
 import statusProto from "./protos/status.proto";
@@ -21,5 +21,7 @@ export function statusOf(error: A2AError, version: ProtocolVersion): StatusObjec
   const message = bytes.toString("utf8", 0, MAX_MESSAGE_BYTES) + (bytes.length > MAX_MESSAGE_BYTES ? "…" : "");
   const metadata = new Metadata();
   metadata.set("grpc-status-details-bin", encodeMessage(STATUS, { code, message, details: errorDetails(error) }));
+  const challenge = challengeOf(error);
+  if (challenge) metadata.set("www-authenticate", challenge);
   return { code, details: message, metadata };
 }

@@ -22,7 +22,7 @@ export {
   listen,
   rawResponse,
 } from "./listen.ts";
-export { createApp } from "./respond.ts";
+export { challengeOf, createApp } from "./respond.ts";
 export { REST_ROUTES, type RestRoute } from "./rest-routes.ts";
 export { AGENT_PATHS, addA2ARoutes, addHealthRoutes } from "./routes.ts";
 export { type EncodedStream, type EventStreamer, errorFrame, eventFrame, SSE_HEADERS } from "./streams.ts";

@@ -19,7 +19,8 @@ export function refuse(c: Context, error: A2AError, { body, status, contentType 
   const headers: Record<string, string> = { "Content-Type": contentType ?? "application/json" };
   if (error instanceof HttpError) Object.assign(headers, error.headers);
   if (status === 429 || status === 503) headers["Retry-After"] = String(Math.ceil(error.retryAfterSeconds ?? 1));
-  if (status === 401 || error.metadata?.error === "insufficient_scope") headers["WWW-Authenticate"] = challenge(error);
+  const challenge = challengeOf(error);
+  if (challenge) headers["WWW-Authenticate"] = challenge;
 
   const json = JSON.stringify(body);
   if (!(error instanceof BodyTooLargeError && error.unread)) return c.body(json, status, headers);
@@ -27,8 +28,9 @@ export function refuse(c: Context, error: A2AError, { body, status, contentType 
   return c.body(sendWhileDiscarding(json, error.unread), status, headers);
 }
 
-/** As in RFC 6750. Neither value is a caller's text. */
-function challenge({ metadata = {} }: A2AError): string {
+/** The WWW-Authenticate of RFC 6750, if a credential could cure the error. Neither value is a caller's text. */
+export function challengeOf({ reason, metadata = {} }: A2AError): string | undefined {
+  if (reason !== "UNAUTHENTICATED" && metadata.error !== "insufficient_scope") return undefined;
   const details = ["error", "scope"].flatMap((name) => (metadata[name] ? `${name}="${metadata[name]}"` : []));
   return ['Bearer realm="longhaul"', ...details].join(", ");
 }
