@@ -6,7 +6,10 @@ import { labAgent, startEverything } from "./server.ts";
 let server;
 
 beforeAll(async () => {
-  server = await startEverything(["lab", "busy", "other"].map((name) => labAgent(name)), { partitions: 4 });
+  server = await startEverything(
+    ["lab", "busy", "other"].map((name) => labAgent(name)),
+    { partitions: 4 },
+  );
 });
 
 const idsOf = (tasks) => tasks.map(({ id }) => id);
@@ -39,7 +42,7 @@ describe("of eight tasks in two contexts and two states", () => {
     for (let index = 0; index < 8; index++) {
       tasks.unshift(await sendNext("lab", index % 4 < 2 ? "ask" : "hello", { contextId: index % 2 ? "odd" : "even" }));
     }
-    await sendNext("lab", "reply", { contextId: "odd" });
+    await sendText(`${server.url}/agents/lab`, "reply", { contextId: "odd" });
     await sendNext("other", "hello", { contextId: "odd" });
   });
 
@@ -61,7 +64,8 @@ describe("of eight tasks in two contexts and two states", () => {
             pageSize: 50,
             nextPageToken: "",
           });
-          if (expected.length > 1) expect(idsOf(await walk("lab", { ...filters, pageSize: 2 }))).toEqual(idsOf(expected));
+          if (expected.length > 1)
+            expect(idsOf(await walk("lab", { ...filters, pageSize: 2 }))).toEqual(idsOf(expected));
         }
       }
     }
@@ -95,20 +99,23 @@ test.each([
   await expect(list("lab", filters)).rejects.toMatchObject({ code: -32602, message });
 });
 
-test.each([false, true])("while tasks come and change, a cursor repeats none and skips no other (one context: %s)", async (oneContext) => {
-  const contextId = oneContext ? randomUUID() : undefined;
-  const url = `${server.url}/agents/busy`;
-  // Sent at once, so that some share a millisecond.
-  await Promise.all(Array.from({ length: 12 }, () => sendText(url, "ask", { contextId })));
-  const before = (await list("busy", { contextId })).tasks;
-  const moved = before.findLast(({ status }) => status.state === "TASK_STATE_INPUT_REQUIRED");
-  await eventually(() => Date.now() > timeOf(before[0]) + 1, { interval: 1 });
+test.each([false, true])(
+  "while tasks come and change, a cursor repeats none and skips no other (one context: %s)",
+  async (oneContext) => {
+    const contextId = oneContext ? randomUUID() : undefined;
+    const url = `${server.url}/agents/busy`;
+    // Sent at once, so that some share a millisecond.
+    await Promise.all(Array.from({ length: 12 }, () => sendText(url, "ask", { contextId })));
+    const before = (await list("busy", { contextId })).tasks;
+    const moved = before.findLast(({ status }) => status.state === "TASK_STATE_INPUT_REQUIRED");
+    await eventually(() => Date.now() > timeOf(before[0]) + 1, { interval: 1 });
 
-  const walked = await walk("busy", { contextId, pageSize: 5 }, async (sofar) => {
-    if (sofar.length !== 5) return;
-    await sendText(url, "hello", { contextId });
-    // One is the cursor's own task, and one has yet to be listed. Both go to the front.
-    for (const { id } of [sofar.at(-1), moved]) await rpc(url, "CancelTask", { id });
-  });
-  expect(idsOf(walked)).toEqual(idsOf(before).filter((id) => id !== moved.id));
-});
+    const walked = await walk("busy", { contextId, pageSize: 5 }, async (sofar) => {
+      if (sofar.length !== 5) return;
+      await sendText(url, "hello", { contextId });
+      // One is the cursor's own task, and one has yet to be listed. Both go to the front.
+      for (const { id } of [sofar.at(-1), moved]) await rpc(url, "CancelTask", { id });
+    });
+    expect(idsOf(walked)).toEqual(idsOf(before).filter((id) => id !== moved.id));
+  },
+);

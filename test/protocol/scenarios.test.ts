@@ -1,5 +1,9 @@
 import { randomBytes, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
 import { beforeAll, describe, expect, test } from "vitest";
+import { defer, eventually } from "../support/index.ts";
 import { collect, connect, WAYS } from "./official-clients.ts";
 import { labAgent, startEverything } from "./server.ts";
 
@@ -10,9 +14,20 @@ const clients = {};
 
 beforeAll(async () => {
   const lab = labAgent("lab", { extensions: [{ uri: EXTENSION }], inputModes: ["text/plain", "image/*"] });
-  server = await startEverything([lab, labAgent("other")]);
+  server = await startEverything([lab, labAgent("other")], { pushAllow: "127.0.0.1" });
   for (const way of WAYS) clients[way.name] = await connect(`${server.url}/agents/lab`, way);
 });
+
+async function startReceiver() {
+  const received = [];
+  const receiver = createServer(async (request, response) => {
+    received.push({ token: request.headers["x-a2a-notification-token"], body: await json(request) });
+    response.end();
+  });
+  await once(receiver.listen(0, "127.0.0.1"), "listening");
+  defer(() => receiver.close().closeAllConnections());
+  return { received, url: `http://127.0.0.1:${receiver.address().port}/` };
+}
 
 describe.each(WAYS)("the official client on $name", ({ name, version, transport }) => {
   let client;
@@ -101,6 +116,28 @@ describe.each(WAYS)("the official client on $name", ({ name, version, transport 
     const { id } = await other.send("hello");
     expect((await other.get(id)).state).toBe("completed");
     await expect(client.get(id)).rejects.toThrow(/no task|not found/i);
+  });
+
+  test("sets, reads and deletes webhooks, and is called in its own version", async () => {
+    const { url, received } = await startReceiver();
+    const { id } = await client.send("ask", { webhook: { id: "inline", url, token: "first" } });
+    const webhook = { id: "later", url, token: "second" };
+    expect(await client.setWebhook(id, webhook)).toMatchObject(webhook);
+    expect(await client.getWebhook(id, "later")).toMatchObject(webhook);
+    await client.setWebhook(id, { id: "dropped", url, token: "third" });
+    await client.deleteWebhook(id, "dropped");
+    await client.deleteWebhook(id, "dropped");
+    await expect(client.getWebhook(id, "dropped")).rejects.toThrow();
+    expect((await client.listWebhooks(id)).map((config) => config.id).sort()).toEqual(["inline", "later"]);
+
+    await client.send("teal", { taskId: id });
+    const end =
+      version === "1.0"
+        ? { statusUpdate: { taskId: id, status: { state: "TASK_STATE_COMPLETED" } } }
+        : { kind: "task", id, status: { state: "completed" } };
+    for (const token of ["first", "second"]) {
+      await eventually(() => expect(received.findLast((call) => call.token === token)?.body).toMatchObject(end));
+    }
   });
 
   test("throws its own error for each refusal", async () => {

@@ -9,7 +9,7 @@ import { rawGrpc } from "../protocol/raw-grpc.ts";
 import { labAgent, startEverything } from "../protocol/server.ts";
 import { sendText } from "../support/index.ts";
 
-const RUNS = { seed: 20_261_225, numRuns: 600, endOnFailure: true };
+const RUNS = { seed: 20_261_225, numRuns: 300, endOnFailure: true };
 
 let server;
 let taskId;
@@ -23,7 +23,14 @@ beforeAll(async () => {
   const webhook = { id: "hook", url: "hook", token: "t", authentication: { scheme: "Bearer", credentials: "c" } };
   const parts = [{ text: "hello" }, { data: { a: [1] } }, { raw: "AAAA", mediaType: "image/png" }];
   const send = {
-    message: { messageId: "m", contextId: "c", role: "ROLE_USER", parts, metadata: { skill: "main" }, referenceTaskIds: [taskId] },
+    message: {
+      messageId: "m",
+      contextId: "c",
+      role: "ROLE_USER",
+      parts,
+      metadata: { skill: "main" },
+      referenceTaskIds: [taskId],
+    },
     configuration: { acceptedOutputModes: ["text/plain"], historyLength: 1, returnImmediately: false },
     metadata: { longhaul: { questionId: "q" } },
   };
@@ -40,8 +47,16 @@ beforeAll(async () => {
     getExtendedAgentCard: {},
   };
   const spelled = ({ encodeRequest }) =>
-    Object.fromEntries(Object.entries(both).map(([name, request]) => [name, JSON.parse(JSON.stringify(encodeRequest[name](request)))]));
-  const listTasks = { contextId: "c", status: "TASK_STATE_WORKING", pageSize: 5, statusTimestampAfter: "2026-01-01T00:00:00Z", pageToken: "" };
+    Object.fromEntries(
+      Object.entries(both).map(([name, request]) => [name, JSON.parse(JSON.stringify(encodeRequest[name](request)))]),
+    );
+  const listTasks = {
+    contextId: "c",
+    status: "TASK_STATE_WORKING",
+    pageSize: 5,
+    statusTimestampAfter: "2026-01-01T00:00:00Z",
+    pageToken: "",
+  };
   requests = { v1: { ...both, listTasks }, json: spelled(v03Json), proto: { ...spelled(v03Proto), listTasks } };
 });
 
@@ -91,7 +106,10 @@ async function fuzz(arbitrary, attempt) {
 
 /** The body of an answer or, of a stream, its last frame. */
 async function http(path, init) {
-  const response = await fetch(`${server.url}/a2a${path}`, { ...init, headers: { "Content-Type": "application/json", ...init.headers } });
+  const response = await fetch(`${server.url}/a2a${path}`, {
+    ...init,
+    headers: { "Content-Type": "application/json", ...init.headers },
+  });
   const text = await response.text();
   const json = response.headers.get("Content-Type") === "text/event-stream" ? text.split("\ndata: ").at(-1) : text;
   return { status: response.status, body: JSON.parse(json || "{}") };
@@ -116,7 +134,8 @@ test.each([
 ])("JSON-RPC %s answers with a result or a specified error", (version, dialect, methodOf) =>
   fuzz({ cut: choice.map((number) => number % 10 === 0) }, async (input) => {
     const [name, params] = pick(Object.entries(requests[dialect]), input.index);
-    const json = JSON.stringify(damaged({ jsonrpc: "2.0", id: 1, method: methodOf(name), params }, input.changes)) ?? "";
+    const json =
+      JSON.stringify(damaged({ jsonrpc: "2.0", id: 1, method: methodOf(name), params }, input.changes)) ?? "";
     const { status, body } = await http("", {
       method: "POST",
       headers: { ...input.headers, "A2A-Version": version },

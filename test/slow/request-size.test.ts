@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { status } from "@grpc/grpc-js";
 import { beforeAll, expect, test } from "vitest";
-import { rpc, userMessage } from "../support/index.ts";
 import { connect, WAYS } from "../protocol/official-clients.ts";
 import { rawGrpc, V1 } from "../protocol/raw-grpc.ts";
 import { labAgent, startEverything } from "../protocol/server.ts";
+import { rpc, userMessage } from "../support/index.ts";
 
 const file = randomBytes(5 * 1024 * 1024);
 let server;

@@ -17,10 +17,10 @@ const ERROR_BODIES: Record<ProtocolVersion, (error: A2AError) => object> = { "1.
 /** Serves HTTP+JSON. `path` is what follows the agent's base URL. */
 export async function serveRest(c: Context, options: BindingOptions, path: string): Promise<Response> {
   const contentType = responseType(c);
-  let encodeError = statusError;
+  // Each version has paths of its own, so even a path that fits no route says whose error it needs.
+  const encodeError = ERROR_BODIES[path.startsWith("/v1/") && namedVersion(c.req) !== "1.0" ? "0.3" : "1.0"];
   try {
     const { version, route, values } = matchPath(path, versionsToTry(namedVersion(c.req)));
-    encodeError = ERROR_BODIES[version];
     const name = operationFor(route, c.req.method);
     const origin = await readOrigin(c, options.operations);
     const params = route.request(values, await readFields(c));

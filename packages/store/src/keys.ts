@@ -75,8 +75,11 @@ export class Keys {
     return bucketOfContext(owner, contextId) % this.partitions.length;
   }
 
-  /** `turns` lists a context's tasks in order, `state` its executors' values, `gate` its line if it is serial. */
-  context(context: ContextRef, part: "turns" | "state" | "gate"): string {
+  /**
+   * `turns` lists a context's tasks in order, and `index` by their latest status. `state` holds its executors' values,
+   * and `gate` its line if it is serial.
+   */
+  context(context: ContextRef, part: "turns" | "index" | "state" | "gate"): string {
     const { owner, agent, contextId } = context;
     return `${this.#in(this.partitionOfContext(context))}:context:${digest(owner.tenant, owner.subject, agent, contextId)}:${part}`;
   }

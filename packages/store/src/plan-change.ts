@@ -3,6 +3,7 @@ import { CommitPlan } from "./commit-plan.ts";
 import { dueEntry } from "./due.ts";
 import type { Keys } from "./keys.ts";
 import { planCalls } from "./plan-calls.ts";
+import { bandOf } from "./task-index.ts";
 import { planWebhooks } from "./webhooks/plan.ts";
 
 /** Turns a change into the writes that store it. `slots` is how many runs the task's workers can hold in all. */
@@ -42,10 +43,12 @@ function planStatus(plan: CommitPlan, keys: Keys, { head, before, events, now }:
   if (head.replied && head.blocking) {
     // The caller got a message and no task, so none is listed.
     plan.command("ZREM", keys.taskIndex(partition, head), head.id);
+    plan.command("ZREM", keys.context(head, "index"), head.id);
     return;
   }
   plan.command("ZADD", keys.taskIndex(partition, head), now, head.id);
   plan.command("ZADD", keys.taskIndex(partition, head, latest.status.state), now, head.id);
+  plan.command("ZADD", keys.context(head, "index"), bandOf(latest.status.state) + now, head.id);
 }
 
 function planConversation(plan: CommitPlan, keys: Keys, { head, before, conversation }: Change): void {

@@ -1,7 +1,15 @@
-import type { TaskState } from "@longhaul/protocol";
+import { TASK_STATES, type TaskState } from "@longhaul/protocol";
 import type { Redis } from "ioredis";
 import { reach } from "./connection.ts";
 import type { Account, Keys } from "./keys.ts";
+
+/** Above every time until the year 2286. */
+const BAND = 1e13;
+
+/** A context has one index for all states, to save keys. There, a task's score is its time plus its state's band. */
+export function bandOf(state: TaskState): number {
+  return TASK_STATES.indexOf(state) * BAND;
+}
 
 /** A task's place in a list: the time of its latest status, then its id. */
 export interface ListPosition {
@@ -38,9 +46,10 @@ export class TaskIndex {
 
   async list(query: TaskQuery): Promise<TaskPage> {
     const { since = 0, size, after } = query;
-    const args = [since, size + 1, after?.time ?? "+inf", after?.id ?? ""];
+    const latest = BAND - 1;
+    const range = [Math.max(0, since), latest, size + 1, Math.min(after?.time ?? latest, latest), after?.id ?? ""];
     const replies = await Promise.all(
-      this.#sources(query).map((keys) => reach(this.#redis.listTasks(keys.length, keys, args))),
+      this.#sources(query).map(({ key, bands }) => reach(this.#redis.listTasks(key, [...range, ...bands]))),
     );
 
     const found: ListPosition[] = [];
@@ -53,12 +62,14 @@ export class TaskIndex {
     return { tasks: found.slice(0, size), hasMore: found.length > size, total };
   }
 
-  /** The keys to give the script, for each partition that can hold a match. */
-  #sources({ contextId, ...query }: TaskQuery): string[][] {
+  /** The indexes that can hold a match. */
+  #sources({ contextId, state, ...account }: TaskQuery): { key: string; bands: number[] }[] {
     const keys = this.#keys;
-    if (contextId === undefined)
-      return keys.partitions.map((partition) => [keys.taskIndex(partition, query, query.state)]);
-    const context = { ...query, contextId };
-    return [[keys.taskIndex(keys.partitionOfContext(context), query, query.state), keys.context(context, "turns")]];
+    if (contextId === undefined) {
+      return keys.partitions.map((partition) => ({ key: keys.taskIndex(partition, account, state), bands: [0] }));
+    }
+    return [
+      { key: keys.context({ ...account, contextId }, "index"), bands: (state ? [state] : TASK_STATES).map(bandOf) },
+    ];
   }
 }

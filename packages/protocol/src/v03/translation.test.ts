@@ -112,6 +112,58 @@ describe.each(shapes)("a trip through the $name of 0.3 loses nothing of", (optio
   });
 });
 
+describe("a trip through 1.0 loses nothing of", () => {
+  const constant = fc.constant;
+  const common = { contextId: word, taskId: word, metadata, extensions: list(word) };
+  const file = fc.oneof(
+    record({ bytes: raw }, { name: word, mimeType: word }),
+    record({ uri: word }, { name: word, mimeType: word }),
+  );
+  const jsonPart = fc.oneof(
+    record({ kind: constant("text"), text }, { metadata }),
+    record({ kind: constant("data"), data: metadata }, { metadata }),
+    record({ kind: constant("file"), file }, { metadata }),
+  );
+  const protoPart = fc.oneof(
+    record({ text }),
+    record({ data: record({ data: metadata }) }),
+    record({ file: record({ fileWithBytes: raw }, { mimeType: word }) }),
+    record({ file: record({ fileWithUri: word }, { mimeType: word }) }),
+  );
+
+  function taskOf(fields: object, part, message, states: string[]) {
+    const status = record(
+      { state: fc.constantFrom(...states) },
+      { message, timestamp: fc.date({ noInvalidDate: true }) },
+    );
+    const artifact = record({ artifactId: word, parts: list(part) }, { name: word, description: word, metadata });
+    return record(
+      { ...fields, id: word, contextId: word, status },
+      { artifacts: list(artifact), history: list(message), metadata },
+    );
+  }
+
+  test("a task in the JSON of 0.3", () => {
+    const message = record(
+      { kind: constant("message"), messageId: word, role: fc.constantFrom("user", "agent"), parts: list(jsonPart) },
+      { ...common, referenceTaskIds: list(word) },
+    );
+    const states = "submitted working input-required auth-required completed failed canceled rejected".split(" ");
+    losesNothing(taskOf({ kind: constant("task") }, jsonPart, message, states), (task) =>
+      v03Json.encodeTask(v03Json.taskSchema.parse(task)),
+    );
+  });
+
+  test("a task in the proto of 0.3", () => {
+    const role = fc.constantFrom("ROLE_USER", "ROLE_AGENT");
+    const message = record({ messageId: word, role, content: list(protoPart) }, common);
+    const states = TASK_STATES.map((state) => state.replace("CANCELED", "CANCELLED"));
+    losesNothing(taskOf({}, protoPart, message, states), (task) =>
+      v03Proto.dialect.operations.getTask?.encode(v03Proto.taskSchema.parse(task)),
+    );
+  });
+});
+
 describe("the JSON of 0.3", () => {
   const { sendMessage, getTask, createTaskPushNotificationConfig } = v03Json.dialect.operations;
   const send = (parts: unknown[]) =>

@@ -15,7 +15,7 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   commitChange: { lua: commit },
   readTask: { lua: readTask, numberOfKeys: 6 },
   readPage: { lua: readPage, numberOfKeys: 1 },
-  listTasks: { lua: listTasks },
+  listTasks: { lua: listTasks, numberOfKeys: 1 },
   takeDue: { lua: takeDue, numberOfKeys: 1 },
   sharePlaces: { lua: sharePlaces, numberOfKeys: 4 },
   takeTokens: { lua: takeTokens, numberOfKeys: 2 },
@@ -34,7 +34,7 @@ declare module "ioredis" {
     commitChange(keyCount: number, keys: string[], args: string[]): Result<CommitReply, Context>;
     readTask(keys: string[]): Result<TaskReply | null, Context>;
     readPage(key: string, from: number, before: number, bytes: number): Result<[number, ...string[]], Context>;
-    listTasks(keyCount: number, keys: string[], args: (string | number)[]): Result<ListReply, Context>;
+    listTasks(key: string, args: (string | number)[]): Result<ListReply, Context>;
     moveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
     saveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
     takeDue(key: string, offset: number, lease: number, most: number): Result<[number, ...string[]], Context>;
