@@ -1,15 +1,15 @@
 import { generateKeyPairSync } from "node:crypto";
-import { once } from "node:events";
-import { createServer, request } from "node:http";
+import { request } from "node:http";
 import { join } from "node:path";
-import { verifyAgentCardSignature } from "@a2a-js/sdk";
-import { ClientFactory } from "@a2a-js/sdk/client";
+import { AgentCard, verifyAgentCardSignature } from "@a2a-js/sdk";
+import { ClientFactory, DefaultAgentCardResolver } from "@a2a-js/sdk/client";
 import { createLocalJWKSet, decodeProtectedHeader, flattenedVerify } from "jose";
 import { createLonghaul } from "longhaul/server";
 import { stringify } from "safe-stable-stringify";
 import { beforeAll, expect, test, vi } from "vitest";
-import { artifactText, defer, rpc, sendText, startRedis, tempFolder } from "./support/index.ts";
+import { artifactText, rpc, sendText, startRedis, tempFolder } from "./support/index.ts";
 import { serveOrders } from "./support/orders.ts";
+import { serve } from "./support/serve.ts";
 
 const CARD = "/agents/orders/.well-known/agent-card.json";
 const V1 = { "A2A-Version": "1.0" };
@@ -30,7 +30,7 @@ beforeAll(async () => {
   plain = await serveOrders(redis);
 
   let behind: string;
-  const proxy = createServer((incoming, outgoing) => {
+  const proxy = await serve((incoming, outgoing) => {
     if (!incoming.url.startsWith("/ai/")) return outgoing.writeHead(404).end();
     const { method, headers } = incoming;
     const forwarded = request(behind + incoming.url.slice("/ai".length), { method, headers, agent: false }, (answer) =>
@@ -38,9 +38,7 @@ beforeAll(async () => {
     );
     incoming.pipe(forwarded);
   });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  defer(() => proxy.close().closeAllConnections());
-  proxied = `http://127.0.0.1:${proxy.address().port}/ai`;
+  proxied = `${proxy.url}/ai`;
 
   // As saved on Windows, with a comment, and with the older of the two PEM forms.
   const keys = `\ufeff# current\n${pemOf(p256, { type: "sec1" })}\n${pemOf(generateKeyPairSync("ed25519"))}`;
@@ -176,6 +174,19 @@ test("gateways with the same RSA key give a card the same tag", async () => {
   expect(first.headers.get("ETag")).toBe(second.headers.get("ETag"));
   const { keys } = await getJson(`${urls[1]}/.well-known/jwks.json`);
   await verifyAgentCardSignature(async () => keys[0])(await first.json());
+});
+
+test("a card with security schemes verifies too", async () => {
+  const options = { publicUrl: "https://example.com", cardKey: keyFile(pemOf(p256)), apiKeys: true };
+  const url = await serveOrders(redis, options);
+  const card = await getJson(url + CARD, V1);
+  expect(card.securitySchemes).toHaveProperty("apiKey");
+  const check = verifyAgentCardSignature(async () => p256.publicKey);
+  await check(card);
+  const resolved = await new DefaultAgentCardResolver().resolve(url + CARD, "");
+  await check(AgentCard.toJSON(resolved));
+  console.log("RESOLVED", await check(resolved).then(() => "ok", String));
+  await expect(check({ ...card, securitySchemes: {} })).rejects.toThrow("No valid signatures");
 });
 
 test.each([

@@ -1,13 +1,12 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { beforeAll, expect, test } from "vitest";
 import { ADMIN_ROUTES } from "../services/gateway/src/admin-routes.ts";
 import { AgentClient, forSkill } from "./support/agent-client.ts";
-import { defer, eventually, readSse, startRedis } from "./support/index.ts";
+import { eventually, readSse, startRedis } from "./support/index.ts";
 import { serveOrders } from "./support/orders.ts";
+import { serve } from "./support/serve.ts";
 
 let redis;
 let url: string;
@@ -20,10 +19,7 @@ const validators = new Map();
 const succeeded = new Set<string>();
 
 beforeAll(async () => {
-  const sink = createServer((request, response) => request.resume().on("end", () => response.end()));
-  await once(sink.listen(0, "127.0.0.1"), "listening");
-  defer(() => sink.close().closeAllConnections());
-  webhook = `http://127.0.0.1:${sink.address().port}`;
+  webhook = (await serve((request, response) => request.resume().on("end", () => response.end()))).url;
 
   redis = await startRedis();
   url = await serveOrders(redis, { pushAllow: "127.0.0.1" });

@@ -1,8 +1,7 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Update } from "longhaul/client";
-import { defer } from "../support/index.ts";
+import { serve } from "../support/serve.ts";
 
 export const QUICK = { retry: { initialDelayMs: 5, maxDelayMs: 2000 } };
 
@@ -27,13 +26,7 @@ export async function collect<T>(items: AsyncIterable<T>, onItem?: (item: T) => 
   return all;
 }
 
-export async function serve(listener: RequestListener) {
-  const server = createServer({ noDelay: true }, listener);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const cutConnections = () => server.closeAllConnections();
-  defer(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${Object(server.address()).port}`, server, cutConnections };
-}
+export { serve };
 
 export interface Seen {
   method: string;

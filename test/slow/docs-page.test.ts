@@ -1,38 +1,64 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { createLonghaul } from "longhaul/server";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { openPage, startBrowser } from "../support/browser.ts";
-import { defer, startRedis } from "../support/index.ts";
-import { orders } from "../support/orders.ts";
+import { defer, spawnProcess, startRedis } from "../support/index.ts";
+import { orders, serveOrders } from "../support/orders.ts";
+import { cli } from "../support/processes.ts";
+import { serve } from "../support/serve.ts";
 
-test("below a prefix, /docs sends its example to the real agent and asks nothing of another origin", async () => {
-  const longhaul = await createLonghaul({
-    redisUrl: (await startRedis()).url,
-    logLevel: "silent",
-    publicUrl: "https://agents.example/ai",
-  });
-  defer(() => longhaul.close());
-  await longhaul.startWorker([orders]);
-  const server = createServer(getRequestListener(new Hono().mount("/ai", longhaul.fetch).fetch));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  defer(() => server.close().closeAllConnections());
-  const root = `http://127.0.0.1:${server.address().port}/ai`;
+let redis;
+let browser;
+beforeAll(async () => {
+  [redis, browser] = await Promise.all([startRedis(), startBrowser()]);
+});
 
-  const { page, requests, errors } = await openPage(await startBrowser());
-  await page.goto(`${root}/docs/`);
-  await page.getByText("Lift a pause, or decide an approval").waitFor();
-
+/** Sends the page's example of a message to `orders`, and gives the answer that the page shows. */
+async function trySending(page): Promise<string> {
   const send = page.locator('.opblock[id$="-sendMessage"]');
   await send.locator(".opblock-summary-control").click();
   await send.getByPlaceholder("agent", { exact: true }).fill("orders");
   await send.getByRole("button", { name: "Execute" }).click();
-  const answer = await send.locator(".live-responses-table .highlight-code").innerText();
+  return send.locator(".live-responses-table .highlight-code").innerText();
+}
 
-  expect(answer).toContain("TASK_STATE_COMPLETED");
+test("below a prefix, /docs sends its example to the real agent and asks nothing of another origin", async () => {
+  const publicUrl = "https://agents.example/ai";
+  const longhaul = await createLonghaul({ redisUrl: redis.url, logLevel: "silent", publicUrl });
+  defer(() => longhaul.close());
+  await longhaul.startWorker([orders]);
+  const root = `${(await serve(getRequestListener(new Hono().mount("/ai", longhaul.fetch).fetch))).url}/ai`;
+
+  const { page, requests, errors } = await openPage(browser);
+  await page.goto(`${root}/docs/`);
+  await page.getByText("Lift a pause, or decide an approval").waitFor();
+
+  expect(await trySending(page)).toContain("TASK_STATE_COMPLETED");
   expect(requests).toContain(`${root}/agents/orders/message:send`);
   expect(requests.filter((url) => !url.startsWith(`${root}/`))).toEqual([]);
+  expect(errors).toEqual([]);
+});
+
+test("on a guarded gateway, /docs takes an API key and leaves the identity provider alone", async () => {
+  const issuer = await serve((_, response) => response.writeHead(404).end());
+  const settings = { prefix: "guarded", apiKeys: true, jwtIssuer: issuer.url, jwtAudience: "longhaul" };
+  const url = await serveOrders(redis, settings);
+  const keys = spawnProcess(process.execPath, {
+    redis,
+    args: [cli, "keys", "create", "reader", "--prefix", "guarded"],
+  });
+  const [key] = await keys.waitFor(/lh_\S+/);
+
+  const { page, requests, errors } = await openPage(browser);
+  await page.goto(`${url}/docs`);
+  await page.locator(".auth-wrapper").getByRole("button", { name: "Authorize" }).click();
+  const form = page.locator(".auth-container", { hasText: "(apiKey)" });
+  await form.getByRole("textbox").fill(key);
+  await form.getByRole("button", { name: "Apply credentials" }).click();
+  await form.getByRole("button", { name: "Close" }).click();
+
+  expect(await trySending(page)).toContain("TASK_STATE_COMPLETED");
+  expect(requests.filter((sent) => !sent.startsWith(`${url}/`))).toEqual([]);
   expect(errors).toEqual([]);
 });
