@@ -185,7 +185,6 @@ test("a card with security schemes verifies too", async () => {
   await check(card);
   const resolved = await new DefaultAgentCardResolver().resolve(url + CARD, "");
   await check(AgentCard.toJSON(resolved));
-  console.log("RESOLVED", await check(resolved).then(() => "ok", String));
   await expect(check({ ...card, securitySchemes: {} })).rejects.toThrow("No valid signatures");
 });
 

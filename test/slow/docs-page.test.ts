@@ -48,7 +48,7 @@ test("on a guarded gateway, /docs takes an API key and leaves the identity provi
     redis,
     args: [cli, "keys", "create", "reader", "--prefix", "guarded"],
   });
-  const [key] = await keys.waitFor(/lh_\S+/);
+  const [key] = await keys.waitFor(/lhk_\w+/);
 
   const { page, requests, errors } = await openPage(browser);
   await page.goto(`${url}/docs`);

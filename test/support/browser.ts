@@ -40,6 +40,7 @@ export interface WatchedPage {
 export async function openPage(browser: Browser): Promise<WatchedPage> {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 } });
   defer(() => context.close());
+  context.setDefaultTimeout(90_000); // Other test files share the cores.
   await context.route(
     ({ hostname }) => !LOOPBACK.includes(hostname),
     (route) => route.abort(),
