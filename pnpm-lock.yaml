@@ -462,6 +462,9 @@ importers:
       '@longhaul/auth':
         specifier: workspace:*
         version: link:../auth
+      '@longhaul/calls':
+        specifier: workspace:*
+        version: link:../calls
       '@longhaul/client':
         specifier: workspace:*
         version: link:../client

@@ -10,8 +10,10 @@ import { defer, eventually, userMessage } from "../support/index.ts";
 
 export const log = createLogger({ level: "silent" });
 
-export async function openTestStore(redis) {
-  const store = await openStore({ url: redis.url, prefix: `t${randomUUID().slice(0, 8)}`, log });
+const newPrefix = () => `t${randomUUID().slice(0, 8)}`;
+
+export async function openTestStore(redis, prefix = newPrefix()) {
+  const store = await openStore({ url: redis.url, prefix, log });
   defer(() => store.close());
   return store;
 }
@@ -89,7 +91,8 @@ export function clientOf(store, agent = "test") {
 
 /** Runs an agent with one skill on a real worker. */
 export async function serve(redis, run, { concurrency = 8, debug = false, ...options } = {}) {
-  const store = await openTestStore(redis);
+  const prefix = newPrefix();
+  const store = await openTestStore(redis, prefix);
   const deploy = async (code) => {
     const worker = await startWorker({ store, agents: [agentThat(code, options)], concurrency, log, debug });
     defer(() => worker.stop(0));
@@ -99,6 +102,7 @@ export async function serve(redis, run, { concurrency = 8, debug = false, ...opt
   return {
     ...clientOf(store),
     store,
+    prefix,
     /** Cuts off the running steps, and carries on with this code. */
     async redeploy(code) {
       await worker.stop(0);

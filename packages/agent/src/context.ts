@@ -28,6 +28,11 @@ export interface Step {
 }
 
 export interface StepOptions {
+  /**
+   * The names that the step had before, oldest first. A result under one of them stands, and the idempotency key is
+   * that of the oldest. Keep the list while any task that is older than the new name may run.
+   */
+  formerly?: string[];
   retry?: RetryOptions;
   /** The time allowed for each attempt. */
   timeout?: Duration;
@@ -43,6 +48,13 @@ export interface WaitOptions {
 export interface ApprovalOptions extends WaitOptions {
   /** Only an operator who also has this role may decide. */
   role?: string;
+}
+
+export interface Callback<Body = Json> {
+  /** Whoever has it can answer, once, with a POST of JSON. It is the same on replay. */
+  url: string;
+  /** Gives the posted body, also if that came earlier. */
+  wait(): Promise<Body>;
 }
 
 /** A message from the caller. */
@@ -179,6 +191,17 @@ export interface Context {
    * const { text } = await ctx.call("translate", { skill: "translate" }, summary, { stream: true, timeout: "5m" });
    */
   call: CallMethod;
+
+  /**
+   * Makes a URL for an outside job to call back. A body that does not fit `schema` is refused. `timeout` counts from now.
+   *
+   * @example
+   * const done = await ctx.callback("rendered", { schema: z.object({ file: z.url() }), timeout: "2d" });
+   * await ctx.step("start render", () => farm.render(scene, { notify: done.url }));
+   * const { file } = await done.wait();
+   */
+  callback<Body>(name: string, options: WaitOptions & { schema: z.ZodType<Body> }): Promise<Callback<Body>>;
+  callback(name: string, options?: WaitOptions): Promise<Callback>;
 
   /** Waits for a duration or until a date. */
   sleep(name: string, until: Duration | Date): Promise<void>;

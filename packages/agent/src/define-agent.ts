@@ -39,14 +39,21 @@ export function defineAgent<Inputs extends Record<string, unknown>>(definition: 
   const manifest: AgentManifest = {
     ...settings,
     title: title ?? settings.name,
-    skills: Object.entries(skills).map(([id, { run: _run, input, output, deadline: ownDeadline, ...skill }]) => ({
-      ...skill,
-      id,
-      name: skill.name ?? id,
-      inputSchema: input && toJsonSchema(input, "input"),
-      outputSchema: output && toJsonSchema(output, "output"),
-      deadlineMs: ownDeadline ?? deadline,
-    })),
+    skills: Object.entries(skills).map(
+      ([id, { run: _run, input, output, deadline: ownDeadline, cache, onCancel, onFailure, ...skill }]) => ({
+        ...skill,
+        id,
+        name: skill.name ?? id,
+        inputSchema: input && toJsonSchema(input, "input"),
+        outputSchema: output && toJsonSchema(output, "output"),
+        deadlineMs: ownDeadline ?? deadline,
+        cacheTtlMs: cache && Math.ceil(cache.ttl),
+        cleansUpAfter:
+          onCancel || onFailure
+            ? [...(onCancel ? ["canceled" as const] : []), ...(onFailure ? ["failed" as const] : [])]
+            : undefined,
+      }),
+    ),
   };
   return { [AGENT]: true, manifest, skills: new Map<string, Skill>(Object.entries(definition.skills)), leaseMs: lease };
 }

@@ -15,6 +15,7 @@ const scopes = z.array(
   z.string().regex(/^[!#-+\--[\]-~]{1,256}$/, 'expected one OAuth scope, such as "refunds:write"'),
 );
 const jsonObject: z.ZodType<JsonObject> = z.record(z.string(), z.json());
+const code = z.custom((value) => typeof value === "function", "expected a function");
 const zodSchema = z.instanceof(z.ZodType, { error: "expected a zod 4 schema" });
 
 const skillSchema = z.strictObject({
@@ -29,7 +30,10 @@ const skillSchema = z.strictObject({
   scopes: scopes.optional(),
   extended: z.boolean().default(false),
   deadline: durationSchema.optional(),
-  run: z.custom((run) => typeof run === "function", "expected a function"),
+  cache: z.strictObject({ ttl: durationSchema.pipe(z.number().min(1)) }).optional(),
+  run: code,
+  onCancel: code.optional(),
+  onFailure: code.optional(),
 });
 
 /** Checks an `AgentDefinition`, which may come from plain JavaScript, and fills in its defaults. */

@@ -5,6 +5,18 @@ import type { Duration } from "./duration.ts";
 import type { RetryOptions } from "./retry.ts";
 import type { StepLimit } from "./step-limit.ts";
 
+/** The task that a clean-up is for. */
+export interface EndedTask<Input = unknown> {
+  taskId: string;
+  input: Input;
+  /** Why it failed, or the note of the operator who canceled it. It may be empty. */
+  reason: string;
+  /** The results of its finished steps, by full name, in the order in which they finished. */
+  steps: ReadonlyMap<string, unknown>;
+  /** The key that a step had. A step that was cut off may have had its effect, and this is how to find that. */
+  idempotencyKey(step: string): string;
+}
+
 export interface Skill<Input = unknown> {
   description: string;
   /** The name that people read on the card. Default: the skill's key. */
@@ -24,8 +36,14 @@ export interface Skill<Input = unknown> {
   extended?: boolean;
   /** In place of the agent's deadline. */
   deadline?: Duration;
+  /** For this long, the same caller gets the same result for the same input with no run. */
+  cache?: { ttl: Duration };
   /** What it returns becomes the artifact `result`: a string as text, anything else as data. */
   run(ctx: Context, input: Input): unknown;
+  /** Runs as a durable task of its own once a task that had started is canceled. */
+  onCancel?(ctx: Context, canceled: EndedTask<Input>): unknown;
+  /** The same, for a task that has failed. Such a task cannot be rerun. */
+  onFailure?(ctx: Context, failed: EndedTask<Input>): unknown;
 }
 
 export interface AgentDefinition<Inputs = Record<string, unknown>> {

@@ -46,6 +46,8 @@ export interface SkillManifest {
   /** Listed on the extended card only. */
   extended: boolean;
   deadlineMs?: number;
+  cacheTtlMs?: number;
+  cleansUpAfter?: ("canceled" | "failed")[];
 }
 
 export interface ExtensionManifest {

@@ -1,6 +1,7 @@
 import { readInput, readValue } from "@longhaul/agent";
 import type { Message } from "@longhaul/protocol";
 import { createContext } from "./context/index.ts";
+import { endedTask } from "./ended-task.ts";
 import { Fault, quote } from "./fault.ts";
 import type { Replay } from "./replay.ts";
 
@@ -23,8 +24,17 @@ export async function execute(replay: Replay, message: Message): Promise<void> {
     return;
   }
 
-  const returned = await top.run(() => skill.run(createContext(replay, message), input?.value));
-  const result = skill.output ? readValue(returned, skill.output) : { ok: true as const, value: returned };
+  const { cleanupOf } = head;
+  const ctx = createContext(replay, message);
+  const returned = await top.run(() => {
+    if (!cleanupOf) return skill.run(ctx, input?.value);
+    return skill[cleanupOf.state === "canceled" ? "onCancel" : "onFailure"]?.(
+      ctx,
+      endedTask(cleanupOf, replay.journal, input?.value),
+    );
+  });
+  const result =
+    skill.output && !cleanupOf ? readValue(returned, skill.output) : { ok: true as const, value: returned };
   if (!result.ok)
     throw new Fault(
       "invalid_output",

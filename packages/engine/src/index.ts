@@ -1,1 +1,2 @@
+export { dryReplay, type ReplayReport } from "./dry-replay.ts";
 export { Run, type RunOptions } from "./run.ts";

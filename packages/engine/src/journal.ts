@@ -20,6 +20,10 @@ export class Journal {
   request: RequestDetails = {};
   readonly mail: Message[] = [];
   readonly notes: EntryOf<"note">[] = [];
+  /** For a clean-up: the encoded results of the ended task's steps. */
+  readonly inherited: Map<string, string> = new Map();
+  /** The finished steps that the executor has not asked for. */
+  readonly unreached: Set<string> = new Set();
   /** How many entries have been read. */
   length = 0;
   /** The size of all results of steps and calls. */
@@ -52,6 +56,7 @@ export class Journal {
       this.#latestTime = Math.max(this.#latestTime, entry.at);
       if (entry.type === "request") this.request = entry.request;
       else if (entry.type === "mail") this.mail.push(entry.message);
+      else if (entry.type === "inherited") this.inherited.set(entry.name, entry.value);
       else if (entry.type === "note") this.notes.push(entry);
       else if (entry.type === "retry") this.#retries.set(entry.name, [...this.retriesOf(entry.name), entry]);
       else {
@@ -60,6 +65,7 @@ export class Journal {
         if (entry.type === "wait" && entry.kind === "call") this.bytes += JSON.stringify(entry.outcome).length;
         this.#recorded.set(entry.name, recorded);
         if (this.#askers.has(entry.name)) this.#makeReady(recorded);
+        else if (entry.type === "step") this.unreached.add(entry.name);
       }
     }
   }
@@ -76,6 +82,7 @@ export class Journal {
   expect(name: string): Promise<Result> {
     return new Promise((resolve) => {
       this.#askers.set(name, resolve);
+      this.unreached.delete(name);
       const recorded = this.#recorded.get(name);
       if (recorded) this.#makeReady(recorded);
     });

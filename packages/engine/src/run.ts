@@ -6,6 +6,7 @@ import {
   cancelOwnTask,
   completeTask,
   failTask,
+  flagUnreached,
   type Head,
   handOverRun,
   isOwnedBy,
@@ -194,11 +195,21 @@ export class Run {
       if (this.#yielding) handOverRun(change);
     } else if (waits.isWaiting) {
       waits.dropForgotten(change);
+      this.#checkReach(change);
       suspendRun(change);
     }
   }
 
+  /** A finished step that the code no longer asks for was renamed or removed. If it was renamed, its work is done twice. */
+  #checkReach(change: Change): void {
+    const { journal, log } = this.#replay;
+    if (!flagUnreached(change, [...journal.unreached])) return;
+    const advice = "if one was renamed, list its old name in the step's `formerly`";
+    log.warn({ steps: change.head.unreached }, `the run did not reach some finished steps; ${advice}`);
+  }
+
   #end(change: Change, outcome: Outcome): void {
+    if (outcome.type !== "hand-over" && !change.head.held) this.#checkReach(change);
     if (outcome.type === "fail") {
       const { failure, message, stack } = outcome;
       this.#replay.log.error({ code: failure.code, stack: stack ?? message }, "the task failed");

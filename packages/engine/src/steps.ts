@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import { type RetryManifest, type Step, StepError } from "@longhaul/agent";
 import { forgiveCrashes } from "@longhaul/lifecycle";
 import { readError } from "./error-kinds.ts";
 import { Fault } from "./fault.ts";
 import type { Attempt, Frame } from "./frame.ts";
+import { idempotencyKey } from "./idempotency-key.ts";
 import type { Retry } from "./journal.ts";
 import { Lifetime } from "./lifetime.ts";
 import { inMebibytes, MAX_JOURNAL_BYTES } from "./limits.ts";
@@ -20,6 +20,8 @@ const LONGEST_BACKOFF_IN_PLACE_MS = 1000;
 export interface StepRequest {
   /** The full name. */
   name: string;
+  /** For a step that was renamed: the name that its idempotency key comes from. */
+  firstName?: string;
   code: (step: Step) => unknown;
   retry: RetryManifest;
   timeoutMs?: number;
@@ -36,6 +38,7 @@ export class Steps {
   readonly #replay: Replay;
   readonly #limits: StepLimits;
   #pending: { lifetime: Lifetime; start: () => void }[] = [];
+  readonly #unfinished: Map<string, Lifetime> = new Map();
   #active = 0;
   #attempts = 0;
 
@@ -51,6 +54,11 @@ export class Steps {
 
   get hasPending(): boolean {
     return this.#pending.some(({ lifetime }) => !lifetime.ended);
+  }
+
+  /** The steps that are wanted and have no result yet. */
+  get unfinished(): string[] {
+    return [...this.#unfinished].filter(([, lifetime]) => !lifetime.ended).map(([name]) => name);
   }
 
   /** Attempts start only here, so that the run decides when: once replay has caught up, and not while it is paused. */
@@ -71,8 +79,12 @@ export class Steps {
   /** The value always comes out of the journal, so the first run sees just what a replay will. */
   async step<Result>(frame: Frame, request: StepRequest): Promise<Result> {
     const { journal, fail } = this.#replay;
-    if (!journal.find(request.name)) this.#runToEnd(frame, request).catch(fail);
+    if (!journal.find(request.name)) {
+      this.#unfinished.set(request.name, frame.lifetime);
+      this.#runToEnd(frame, request).catch(fail);
+    }
     const result = await journal.expect(request.name);
+    this.#unfinished.delete(request.name);
     if (result.type === "step") return decodeValue(result.value);
     if (result.type === "step-failed") throw new StepError(result.name, result.attempts, result.error);
     throw changedKind(request.name);
@@ -144,14 +156,11 @@ export class Steps {
   }
 
   /** Ends with the first of: the code's own end, its timeout, and its no longer being wanted. */
-  #execute(frame: Frame, { name, code, timeoutMs }: StepRequest, attempt: number): Promise<Ending> {
+  #execute(frame: Frame, { name, firstName, code, timeoutMs }: StepRequest, attempt: number): Promise<Ending> {
     const { seed } = this.#replay.head;
     const step: Step = {
       attempt,
-      idempotencyKey: createHash("sha256")
-        .update(JSON.stringify([seed, name]))
-        .digest("hex")
-        .slice(0, 32),
+      idempotencyKey: idempotencyKey(seed, firstName ?? name),
       get signal(): AbortSignal {
         return frame.lifetime.signal;
       },

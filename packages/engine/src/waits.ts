@@ -8,7 +8,7 @@ import type { Outbox } from "./outbox.ts";
 /** A wait that is yet to be opened. With `timeoutMs`, its end is counted from the commit that opens it. */
 export type WaitRequest = Pick<
   Wait,
-  "name" | "kind" | "prompt" | "schema" | "role" | "expiresAt" | "call" | "child"
+  "name" | "kind" | "prompt" | "schema" | "role" | "expiresAt" | "call" | "child" | "token"
 > & {
   timeoutMs?: number;
 };

@@ -44,6 +44,8 @@ export type JournalFact =
   | { type: "retry"; name: string; error: StoredError; delayMs: number }
   | { type: "wait"; name: string; kind: WaitKind; outcome: WaitOutcome; call?: string }
   | { type: "race"; name: string; winner: string }
+  /** For a clean-up: a finished step of the task that it cleans up after. */
+  | { type: "inherited"; name: string; value: string }
   | { type: "mail"; message: Message }
   | { type: "note"; action: "pause" | "resume" | "rerun"; note: string; data?: Json; by: string };
 
@@ -71,10 +73,11 @@ export type WaitOutcome =
   | { type: "mail"; index: number }
   /** With no `task`, the child's result was too large to keep. `streamed` has the ids of what it relayed. */
   | { type: "child"; task?: Task; streamed?: string[] }
+  | { type: "posted"; body: Json }
   | { type: "expired" };
 
 export interface Actor {
-  type: "caller" | "operator" | "worker";
+  type: "caller" | "operator" | "worker" | "callback";
   id: string;
 }
 
@@ -89,6 +92,8 @@ export type TimelineFact =
   | { type: "rerun"; as: string }
   | { type: "webhook-resent"; configId: string }
   | { type: "called"; call: string; agent: string; taskId?: string }
+  | { type: "cleanup"; as: string }
+  | { type: "steps-unreached"; steps: string[] }
   | { type: "held" | "hold-lifted" }
   | { type: "wait-opened"; wait: string; kind: WaitKind; prompt?: string }
   | { type: "wait-closed"; wait: string; outcome: "answered" | "approved" | "declined" | "expired" | "dropped" }

@@ -50,7 +50,21 @@ export interface Head {
   /** How many calls lie between it and a task that no agent sent. */
   depth?: number;
   trace?: TraceContext;
+  /** The ends after which its skill cleans up. */
+  cleansUpAfter?: CleanupReason[];
+  /** The id of the task that cleans up after it. */
+  cleanupAs?: string;
+  /** Present if it cleans up after another task. Its owner cannot see it, and so cannot cancel it. */
+  cleanupOf?: { taskId: string; state: CleanupReason; reason: string; seed: string };
+  /** Where its result is offered to the same request again, and for how long. */
+  cache?: { key: string; ttlMs: number };
+  /** The task whose result it was given, in place of a run. */
+  cachedFrom?: string;
+  /** The first few finished steps that its latest run did not reach. */
+  unreached?: string[];
 }
+
+export type CleanupReason = "canceled" | "failed";
 
 /** The W3C headers that the task was sent with. */
 export interface TraceContext {
@@ -113,7 +127,8 @@ export interface Failure {
   source?: string;
 }
 
-export type WaitKind = "question" | "auth" | "approval" | "message" | "sleep" | "backoff" | "limit" | "call";
+export type WaitKind =
+  "question" | "auth" | "approval" | "message" | "sleep" | "backoff" | "limit" | "call" | "callback";
 
 /** Something that a run waits for. Its result goes in the journal under the same name. */
 export interface Wait {
@@ -128,6 +143,8 @@ export interface Wait {
   role?: string;
   /** Set once the question has entered the task's history. */
   messageId?: string;
+  /** The secret in a callback's URL. */
+  token?: string;
   /** The call that it is part of. */
   call?: string;
   /** The key of the child whose next report it waits for. */

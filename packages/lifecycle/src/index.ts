@@ -1,3 +1,5 @@
+export { completeFromCache } from "./cache.ts";
+export { deliverCallback, findCallback } from "./callbacks.ts";
 export { type Cause, Change } from "./change.ts";
 export {
   abandonChild,
@@ -12,6 +14,7 @@ export {
   updateChild,
   withdrawRelayed,
 } from "./children.ts";
+export { cleanupTask, linkCleanup, needsCleanup } from "./cleanup.ts";
 export { createTask, type NewTask } from "./create.ts";
 export type * from "./entries.ts";
 export { cancelOwnTask, cancelTask, completeTask, failTask, rejectTask } from "./finish.ts";
@@ -24,6 +27,7 @@ export { linkRerun, rerunTask } from "./rerun.ts";
 export {
   type ClaimResult,
   claimTask,
+  flagUnreached,
   forgiveCrashes,
   handOverRun,
   isOwnedBy,

@@ -1,5 +1,6 @@
 import { A2AError, type Message } from "@longhaul/protocol";
 import type { Cause, Change } from "./change.ts";
+import { needsCleanup } from "./cleanup.ts";
 import { createTask } from "./create.ts";
 import type { JournalEntry, LogEvent } from "./entries.ts";
 import type { Head } from "./head.ts";
@@ -18,6 +19,10 @@ export function linkRerun(change: Change, proposedId: string): string {
   if (state !== "failed") {
     throw new A2AError("UNSUPPORTED_OPERATION", `Task ${id} is ${state}. Only a failed task can be rerun.`);
   }
+  if (needsCleanup(change.head)) {
+    const problem = `The onFailure of task ${id} may have undone its finished steps, which a rerun would keep.`;
+    throw new A2AError("UNSUPPORTED_OPERATION", `${problem} Send a new task instead.`);
+  }
   if (rerunAs) return rerunAs;
   change.set({ rerunAs: proposedId });
   change.tellOperators({ type: "rerun", as: proposedId });
@@ -31,9 +36,24 @@ export function rerunTask(failed: FailedTask, id: string, cause: Cause, now: num
   const [request] = journal;
   if (!first || request?.type !== "request") throw new Error(`The stored task ${head.id} lacks its first message.`);
 
-  const { contextId, owner, agent, version, major, skill, seed, inbox, serial, depth } = head;
+  const { contextId, owner, agent, version, major, skill, seed, inbox, serial, depth, cleansUpAfter, cleanupOf } = head;
   const deadlineAt = head.deadlineAt && now + head.deadlineAt - head.createdAt;
-  const task = { id, contextId, owner, agent, version, major, skill, seed, inbox, serial, depth, deadlineAt };
+  const task = {
+    id,
+    contextId,
+    owner,
+    agent,
+    version,
+    major,
+    skill,
+    seed,
+    inbox,
+    serial,
+    depth,
+    cleansUpAfter,
+    cleanupOf,
+    deadlineAt,
+  };
   const change = createTask({ ...task, createdAt: now, rerunOf: head.id }, first, request.request, cause);
   // Attempt ids start with the epoch, and the copied output names the old ones.
   change.setRun({ epoch: head.run.epoch });

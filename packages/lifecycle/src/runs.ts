@@ -49,6 +49,17 @@ export function forgiveCrashes(change: Change): void {
   if (change.head.run.crashes > 0) change.setRun({ crashes: 0 });
 }
 
+const MAX_UNREACHED_NAMES = 20;
+
+/** Flags a task whose code no longer reaches some finished steps, and unflags one that does again. True if that is news. */
+export function flagUnreached(change: Change, names: string[]): boolean {
+  const steps = names.slice(0, MAX_UNREACHED_NAMES);
+  if (JSON.stringify(steps) === JSON.stringify(change.head.unreached ?? [])) return false;
+  change.set({ unreached: steps.length > 0 ? steps : undefined });
+  if (steps.length > 0) change.tellOperators({ type: "steps-unreached", steps });
+  return steps.length > 0;
+}
+
 /** Ends a run that has nothing to do until a wait closes or a hold is lifted. */
 export function suspendRun(change: Change): void {
   change.setRun({ phase: "idle", worker: undefined, crashes: 0, stranded: undefined });

@@ -31,6 +31,7 @@ export function viewTask({ head, status, lastEventId, history, events }: TaskCon
     ...(head.state === "paused" && { state: "paused" }),
     ...(head.failure && { code: head.failure.code }),
     ...(head.parent && { parentTaskId: head.parent.taskId }),
+    ...(head.cachedFrom && { cachedFrom: head.cachedFrom }),
     ...(head.rerunOf && { rerunOf: head.rerunOf }),
   };
   return {

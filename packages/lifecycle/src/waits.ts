@@ -1,14 +1,18 @@
 import type { Change } from "./change.ts";
 import type { WaitOutcome } from "./entries.ts";
 import { failTask } from "./finish.ts";
-import type { Head, Wait } from "./head.ts";
+import type { Head, Wait, WaitKind } from "./head.ts";
 import { isTerminal } from "./machine.ts";
 import { wake } from "./runs.ts";
 import { settle } from "./status.ts";
 
+const ANSWERED_BY_PEOPLE: WaitKind[] = ["question", "auth", "approval", "message"];
+
 export function openWaits(change: Change, waits: Wait[]): void {
   if (waits.length === 0) return;
   change.set({ waits: [...change.head.waits, ...waits] });
+  // What a person answers or approves holds for this task alone.
+  if (waits.some(({ kind }) => ANSWERED_BY_PEOPLE.includes(kind))) change.set({ cache: undefined });
   for (const { name, kind, prompt } of waits) {
     // A question is in the history. An approval's prompt would be lost with its wait.
     change.tellOperators({

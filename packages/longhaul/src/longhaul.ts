@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import type { Agent } from "@longhaul/agent";
-import { type AppAuth, Authenticator, readTlsFiles } from "@longhaul/auth";
+import { type AppAuth, Authenticator, isLoopback, readTlsFiles } from "@longhaul/auth";
 import { createFanout } from "@longhaul/fanout";
 import { CardSigner, createGateway, createHandlers, interfaceLister, readCardKeys } from "@longhaul/gateway";
 import { listen } from "@longhaul/http";
@@ -59,6 +59,7 @@ export async function openLonghaul(settings: Settings, log: Logger, appAuth: App
   const signer = new CardSigner(await readCardKeys(settings), publicUrl);
   const authenticator = new Authenticator({ ...settings, ...appAuth }, log);
   const { store, close: closeStorage } = await openStorage(settings, log);
+  if (publicUrl) await store.registry.publishAddress(publicUrl);
   const operations = new Operations({
     store,
     log,
@@ -137,6 +138,7 @@ export async function openLonghaul(settings: Settings, log: Logger, appAuth: App
           ? {}
           : await serveGrpc((called) => publicUrl ?? onHostOf(called, url), { host: address.host });
       ({ url } = await serve("gateway", gateway, address));
+      if (!publicUrl && isLoopback(address.host ?? settings.host)) await store.registry.publishAddress(url);
       return { url, ...grpc };
     },
 

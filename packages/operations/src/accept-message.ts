@@ -10,6 +10,7 @@ import { activeExtensions, checkInputModes, checkOutputModes, chooseSkill } from
 import { byCaller, readOwnTask } from "./own-task.ts";
 import { requireScopes } from "./permissions.ts";
 import { identify, taskOfRepeat } from "./request-identity.ts";
+import { cacheFor, useCachedResult } from "./result-cache.ts";
 import type { Runtime } from "./runtime.ts";
 import { updateOnce } from "./update-once.ts";
 import { inlineWebhookOf } from "./webhook-of.ts";
@@ -97,6 +98,8 @@ async function startTask(send: Send): Promise<TaskRecord> {
       parent: call.fromTask?.parent,
       depth: callDepthIn(request.metadata),
       trace: call.trace,
+      cleansUpAfter: skill.cleansUpAfter,
+      cache: cacheFor(agent, skill, call.caller, request),
     },
     message,
     { metadata: request.metadata, acceptedOutputModes, extensions: send.extensions, roles, scopes },
@@ -104,6 +107,7 @@ async function startTask(send: Send): Promise<TaskRecord> {
   );
   const webhook = inlineWebhookOf(runtime, call, request);
   if (webhook) setWebhook(change, { ...webhook, after: 0 });
+  await useCachedResult(store, change);
   const result = await store.commit(change, undefined, {
     queueCaps: runtime.overload.queueCaps(call.caller),
     request: identity,

@@ -8,6 +8,7 @@ import type {
   DeleteTaskPushNotificationConfigRequest,
   GetTaskPushNotificationConfigRequest,
   GetTaskRequest,
+  Json,
   ListTaskPushNotificationConfigsRequest,
   ListTaskPushNotificationConfigsResponse,
   ListTasksRequest,
@@ -30,6 +31,7 @@ import { getTask } from "./get-task.ts";
 import { listTasks } from "./list-tasks.ts";
 import { Operator } from "./operator.ts";
 import { type Caps, Overload } from "./overload.ts";
+import { type CallbackAddress, postCallback } from "./post-callback.ts";
 import { createPushConfig, deletePushConfig, getPushConfig, listPushConfigs } from "./push-configs.ts";
 import { chargeRequest } from "./rate-limit.ts";
 import type { Runtime } from "./runtime.ts";
@@ -144,6 +146,11 @@ export class Operations {
   /** `describe` makes the card, since only a binding knows the agent's address. */
   getExtendedAgentCard<Card>(call: Call, describe: (agent: AgentManifest) => Card): Promise<Card> {
     return this.#pass("getExtendedAgentCard", call, undefined, () => calledAgent(this.#runtime, call).then(describe));
+  }
+
+  /** See {@link postCallback}. */
+  postCallback(address: CallbackAddress, readBody: () => Promise<Json>): Promise<void> {
+    return postCallback(this.#runtime.store, address, readBody);
   }
 
   /** Whether this process should get traffic: Redis answers, and it is not draining. */

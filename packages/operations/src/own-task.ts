@@ -15,7 +15,8 @@ export async function readOwnTask(
 ): Promise<TaskRecord> {
   const agent = known ?? (await calledAgent(runtime, call));
   const record = await runtime.store.tasks.read(taskId);
-  if (record && record.head.agent === agent.name && isVisibleTo(record.head, call.caller)) return record;
+  if (record && !record.head.cleanupOf && record.head.agent === agent.name && isVisibleTo(record.head, call.caller))
+    return record;
   throw taskNotFound(taskId);
 }
 

@@ -8,7 +8,7 @@ const time = z.iso.datetime();
 
 const waitSchema = z.object({
   id: z.string(),
-  kind: z.enum(["question", "auth", "approval", "message", "sleep", "backoff", "limit", "call"]),
+  kind: z.enum(["question", "auth", "approval", "message", "sleep", "backoff", "limit", "call", "callback"]),
   since: time,
   expiresAt: time.optional(),
   prompt: z.array(partSchema).optional(),
@@ -29,7 +29,7 @@ const timelineEntrySchema = z
   .looseObject({
     at: time,
     type: z.string(),
-    actor: z.object({ type: z.enum(["caller", "operator", "worker"]), id: z.string() }),
+    actor: z.object({ type: z.enum(["caller", "operator", "worker", "callback"]), id: z.string() }),
     operation: z.string(),
     note: z.string().optional(),
   })
@@ -45,6 +45,9 @@ export const taskDetailsSchema = z.object({
   owner: z.object({ tenant: z.string(), subject: z.string() }),
   createdAt: time,
   parentId: z.string().optional().describe("The task that called it."),
+  cleanupOf: z.string().optional().describe("The task that it cleans up after."),
+  cleanupId: z.string().optional().describe("The task that cleans up after it."),
+  unreachedSteps: z.array(z.string()).optional().describe("Finished steps that the agent's code no longer reaches."),
   held: z.boolean().describe("An operator has paused it."),
   heldBack: z
     .enum(["serial", "maxConcurrentTasks", "tenant-share"])
@@ -72,6 +75,9 @@ export async function readTaskDetails({ limits, tasks, webhooks }: Store, record
     owner,
     createdAt: iso(createdAt),
     parentId: parent?.taskId,
+    cleanupOf: record.head.cleanupOf?.taskId,
+    cleanupId: record.head.cleanupAs,
+    unreachedSteps: record.head.unreached,
     held,
     heldBack: await limits.holdback(record.head),
     waits: waits.map(viewWait),

@@ -14,6 +14,8 @@ const DUE_KINDS = [
   "parent",
   // Look at the child whose key is the item's part, or cancel it.
   "child",
+  // Start the task that cleans up after this one.
+  "cleanup",
 ] as const;
 export type DueKind = (typeof DUE_KINDS)[number];
 

@@ -65,6 +65,16 @@ export class Keys {
     return `${this.#in(this.partitionOf(taskId))}:receipt:${requestKey}`;
   }
 
+  /** Holds the id of a completed task. */
+  cachedResult(partition: number, cacheKey: string): string {
+    return `${this.#in(partition)}:cache:${cacheKey}`;
+  }
+
+  /** Matches the key of every task's head. */
+  headPattern(): string {
+    return `${this.#prefix}:{*}:task:*:head`;
+  }
+
   /** A caller's tasks, or those in one state, by the time of their latest status. */
   taskIndex(partition: number, { owner, agent }: Account, state?: TaskState): string {
     const index = `${this.#in(partition)}:tasks:${agent}:${ownerDigest(owner)}`;
@@ -105,7 +115,7 @@ export class Keys {
     return `${this.#prefix}:api-keys`;
   }
 
-  registry(part: "workers" | "manifests" | "agents"): string {
+  registry(part: "workers" | "manifests" | "agents" | "address"): string {
     return `${this.#prefix}:{registry}:${part}`;
   }
 

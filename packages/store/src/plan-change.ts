@@ -1,4 +1,4 @@
-import { type Change, isTerminal, nextTimer, type StatusEvent, WIRE_STATE } from "@longhaul/lifecycle";
+import { type Change, isTerminal, needsCleanup, nextTimer, type StatusEvent, WIRE_STATE } from "@longhaul/lifecycle";
 import { CommitPlan } from "./commit-plan.ts";
 import { dueEntry } from "./due.ts";
 import type { Keys } from "./keys.ts";
@@ -25,6 +25,7 @@ export function planChange(keys: Keys, change: Change, slots: number): CommitPla
   planWebhooks(plan, keys, change);
   if (change.changesHead) {
     plan.command("SET", keys.task(id, "head"), JSON.stringify(head));
+    planEnd(plan, keys, change);
     planTimer(plan, due, change);
     planNoticeToWorker(plan, keys, change);
   }
@@ -40,8 +41,8 @@ function planStatus(plan: CommitPlan, keys: Keys, { head, before, events, now }:
 
   const partition = keys.partitionOf(head.id);
   if (before) plan.command("ZREM", keys.taskIndex(partition, head, WIRE_STATE[before.state]), head.id);
-  if (head.replied && head.blocking) {
-    // The caller got a message and no task, so none is listed.
+  if (head.cleanupOf || (head.replied && head.blocking)) {
+    // The caller was given no task, so none is listed.
     plan.command("ZREM", keys.taskIndex(partition, head), head.id);
     plan.command("ZREM", keys.context(head, "index"), head.id);
     return;
@@ -52,11 +53,19 @@ function planStatus(plan: CommitPlan, keys: Keys, { head, before, events, now }:
 }
 
 function planConversation(plan: CommitPlan, keys: Keys, { head, before, conversation }: Change): void {
-  if (!before) plan.command("RPUSH", keys.context(head, "turns"), head.id);
+  if (!before && !head.cleanupOf) plan.command("RPUSH", keys.context(head, "turns"), head.id);
   for (const [key, value] of conversation) {
     // As JSON, since a lone surrogate would not survive the way to Redis.
     if (value === undefined) plan.command("HDEL", keys.context(head, "state"), JSON.stringify(key));
     else plan.command("HSET", keys.context(head, "state"), JSON.stringify(key), value);
+  }
+}
+
+function planEnd(plan: CommitPlan, keys: Keys, { head, before }: Change): void {
+  if (head.state === before?.state) return;
+  if (needsCleanup(head)) plan.dueNow(dueEntry("cleanup", head.id));
+  if (head.state === "completed" && head.cache) {
+    plan.command("SET", keys.cachedResult(keys.partitionOf(head.id), head.cache.key), head.id, "PX", head.cache.ttlMs);
   }
 }
 

@@ -111,6 +111,15 @@ export class Registry {
     await this.#tidy(await this.#read());
   }
 
+  /** Tells workers where a gateway can be reached from outside, for the URLs that they hand out. */
+  async publishAddress(url: string): Promise<void> {
+    await reach(this.#redis.set(this.#keys.registry("address"), url));
+  }
+
+  async address(): Promise<string | undefined> {
+    return (await reach(this.#redis.get(this.#keys.registry("address")))) ?? undefined;
+  }
+
   async withdraw(workerId: string): Promise<void> {
     await reach(this.#redis.hdel(this.#keys.registry("workers"), workerId));
     await this.#read();

@@ -47,6 +47,28 @@ export class TaskReader {
     return { head: JSON.parse(head), revision, status: JSON.parse(status), lastEventId, historyLength, journalLength };
   }
 
+  /** The completed tasks that offer their result under this key. Each did so in its own partition, as it completed. */
+  async cached(cacheKey: string): Promise<TaskRecord[]> {
+    const offers = this.#keys.partitions.map(async (partition) => {
+      const taskId = await reach(this.#redis.get(this.#keys.cachedResult(partition, cacheKey)));
+      return (taskId && (await this.read(taskId))) || [];
+    });
+    return (await Promise.all(offers)).flat();
+  }
+
+  /** Every task, in no order. It goes through all of Redis's keys, so it is for tools and not for requests. */
+  async *all(): AsyncGenerator<TaskRecord> {
+    const seen = new Set<string>();
+    for await (const keys of this.#redis.scanStream({ match: this.#keys.headPattern(), count: 1000 })) {
+      for (const key of keys) {
+        const taskId = key.split(":").at(-2);
+        const record = seen.has(taskId) ? undefined : await this.read(taskId);
+        seen.add(taskId);
+        if (record) yield record;
+      }
+    }
+  }
+
   /** The task as its caller sees it, as of the record. */
   async snapshot(
     record: TaskRecord,

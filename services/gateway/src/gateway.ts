@@ -3,6 +3,7 @@ import type { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
 import type { Hono } from "hono";
 import { addAdminRoutes } from "./admin-routes.ts";
+import { addCallbackRoute } from "./callback-route.ts";
 import type { CardSigner } from "./card-signer.ts";
 import { addDiscoveryRoutes } from "./discovery-routes.ts";
 import { addDocsRoutes } from "./docs-routes.ts";
@@ -33,6 +34,7 @@ export function createGateway(options: GatewayOptions): Hono {
   addDiscoveryRoutes(app, operations, publicUrl, interfacesOf, signer);
   addDocsRoutes(app, options);
   addAdminRoutes(app, operations);
+  addCallbackRoute(app, operations);
   addA2ARoutes(app, {
     operations,
     handlers: createHandlers(operations, interfacesOf, signer),

@@ -2,6 +2,7 @@ import type { Calls } from "@longhaul/calls";
 import type { Actor } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { type DueItem, type DueKind, isOutage, type Store, type TaskRecord } from "@longhaul/store";
+import { startCleanup } from "./cleanups.ts";
 import { Poller } from "./poller.ts";
 import { reconcile } from "./reconciler.ts";
 import { fireDueTimers } from "./timers.ts";
@@ -23,6 +24,7 @@ export type Chore = (context: ChoreContext, task: TaskRecord, item: DueItem) => 
 const CHORES: Record<DueKind, Chore> = {
   run: reconcile,
   timer: fireDueTimers,
+  cleanup: startCleanup,
   parent: ({ calls }, task) => calls.updateParent(task),
   child: ({ calls }, task, item) => calls.lookAtChild(task, item),
 };

@@ -2,6 +2,7 @@ import { type Context, textOf } from "@longhaul/agent";
 import type { Message } from "@longhaul/protocol";
 import type { Replay } from "../replay.ts";
 import { callMethods } from "./call-methods.ts";
+import { callbackMethods } from "./callback-methods.ts";
 import { chanceMethods } from "./chance-methods.ts";
 import { mapMethod } from "./map-method.ts";
 import { memoryMethods } from "./memory-methods.ts";
@@ -29,6 +30,7 @@ export function createContext(replay: Replay, message: Message): Context {
     ...mapMethod(replay),
     ...waitMethods(replay),
     ...callMethods(replay),
+    ...callbackMethods(replay),
     ...outputMethods(replay),
     ...memoryMethods(replay, message),
     ...chanceMethods(replay),

@@ -13,19 +13,34 @@ const optionsSchema = z.strictObject({
   retry: z.unknown().optional(),
   timeout: timeoutSchema.optional(),
   limit: z.string().optional(),
+  formerly: z.array(z.string().min(1)).max(100).optional(),
 });
 
 export function stepMethods(replay: Replay): Pick<Context, "step" | "scope" | "race"> {
-  const { names, steps, agent } = replay;
+  const { names, steps, journal, agent } = replay;
   return {
     step: (shortName, code, options) =>
       replay.guard((frame) => {
         const name = names.take(frame, "step", shortName);
         requireFunction(code, name);
         const what = `An option of the step ${quote(name)}`;
-        const { retry: ownRetry, timeout, limit } = options === undefined ? {} : checked(optionsSchema, options, what);
+        const {
+          retry: ownRetry,
+          timeout,
+          limit,
+          formerly = [],
+        } = options === undefined ? {} : checked(optionsSchema, options, what);
         const retry = ownRetry ? checked(retrySchema(agent.manifest.retry), ownRetry, what) : agent.manifest.retry;
-        return steps.step(frame, { name, code, retry, timeoutMs: timeout, limit });
+        const formerNames = formerly.map((former) => names.take(frame, "step", former));
+        const recordedAs = [name, ...formerNames].find((known) => journal.find(known)) ?? name;
+        return steps.step(frame, {
+          name: recordedAs,
+          firstName: formerNames[0],
+          code,
+          retry,
+          timeoutMs: timeout,
+          limit,
+        });
       }),
 
     scope: (shortName, code) =>

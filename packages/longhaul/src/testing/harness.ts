@@ -3,7 +3,7 @@ import { type Agent, type Caller, type Content, type Duration, durationSchema, i
 import type { Identity } from "@longhaul/auth";
 import { ANONYMOUS, type Call, noteRequestSchema, Operations, resumeRequestSchema } from "@longhaul/operations";
 import { createLogger, type Logger, readSettings } from "@longhaul/platform";
-import { describeIssues, type Json, type JsonObject, sendMessageRequestSchema } from "@longhaul/protocol";
+import { describeIssues, type Json, type JsonObject, jsonSchema, sendMessageRequestSchema } from "@longhaul/protocol";
 import { startWorker, type Worker } from "@longhaul/worker";
 import type { z } from "zod";
 import type { CrashMoment } from "./crashes.ts";
@@ -13,6 +13,8 @@ import { World } from "./world.ts";
 
 /** Longer than any skip, and any stay at a breakpoint, so that the one worker never counts as dead. */
 const LEASE_MS: number = 20 * 365 * 24 * 60 * 60 * 1000;
+/** A harness serves no HTTP, so its callback URLs name a host that cannot exist. */
+const NO_GATEWAY = "http://longhaul.invalid";
 const SLOTS = 100;
 const OPERATOR = { caller: { ...ANONYMOUS, subject: "operator" } };
 
@@ -59,6 +61,8 @@ export interface Harness {
   start(content: Content, options?: SendOptions): Promise<TestTask>;
   /** Answers the named question, else the oldest. With none open, the message goes to the inbox. */
   answer(task: TaskRef, content: Content, options?: { questionId?: string }): Promise<TestTask>;
+  /** Posts to the URL of a `ctx.callback`, as the outside job would. Gives the task that it belongs to. */
+  callBack(url: string, body?: Json): Promise<TestTask>;
   approve(task: TaskRef, verdict?: Verdict): Promise<TestTask>;
   decline(task: TaskRef, verdict?: Verdict): Promise<TestTask>;
   pause(task: TaskRef, options?: Note): Promise<TestTask>;
@@ -156,6 +160,7 @@ export async function startHarness(agents: Agent | Agent[], options: HarnessOpti
     return closing;
   }
 
+  await store.registry.publishAddress(NO_GATEWAY);
   await deploy(agents).catch(async (error: unknown) => {
     await close();
     throw error;
@@ -170,6 +175,11 @@ export async function startHarness(agents: Agent | Agent[], options: HarnessOpti
       const { extensions, roles = [], scopes = [] } = first?.type === "request" ? first.request : {};
       const fields = { taskId: id, metadata: questionId && { longhaul: { questionId } } };
       return settled(post(content, { agent, caller: { ...owner, roles, scopes }, extensions }, fields));
+    },
+    async callBack(url, body = null): Promise<TestTask> {
+      const [taskId = "", token = ""] = url.split("/").slice(-2);
+      await operations.postCallback({ taskId, token }, async () => asSent(jsonSchema, body));
+      return settled({ id: taskId });
     },
     approve: (task, verdict) => resume(task, { ...verdict, approved: true }),
     decline: (task, verdict) => resume(task, { ...verdict, approved: false }),

@@ -20,6 +20,8 @@ export interface TestTask {
   steps: string[];
   /** `cause` is the message of the error itself, which callers do not get. */
   failure: { code: string; cause: string } | undefined;
+  /** The task that runs its `onCancel` or `onFailure`. */
+  cleanup: { id: string } | undefined;
   /** All that the caller sees. */
   a2a: Task;
 }
@@ -27,7 +29,7 @@ export interface TestTask {
 export async function readTestTask({ tasks }: Store, id: string): Promise<TestTask> {
   const record = await tasks.read(id);
   if (!record) throw new Error(`This harness has no task ${JSON.stringify(id)}.`);
-  const { contextId, state, waits, failure } = record.head;
+  const { contextId, state, waits, failure, cleanupAs } = record.head;
   const [a2a, journal, timeline] = await Promise.all([tasks.snapshot(record), tasks.journal(id), tasks.timeline(id)]);
   const artifacts = Object.fromEntries(
     (a2a.artifacts ?? []).map(({ artifactId, name = artifactId, parts }) => [name, contentOf(parts)]),
@@ -45,8 +47,11 @@ export async function readTestTask({ tasks }: Store, id: string): Promise<TestTa
       kind,
       prompt: textOf({ parts: prompt }),
     })),
-    steps: journal.flatMap((entry) => (entry.type === "step" && !isUnnamed(entry.name) ? entry.name : [])),
+    steps: journal.flatMap((entry) =>
+      entry.type === "step" && !entry.call && !isUnnamed(entry.name) ? entry.name : [],
+    ),
     failure: failure && { code: failure.code, cause: thrown.at(-1) ?? failure.message },
+    cleanup: cleanupAs === undefined ? undefined : { id: cleanupAs },
     a2a,
   };
 }
@@ -59,5 +64,5 @@ function contentOf(parts: Part[]): Json | Part[] {
 
 /** The engine's own steps, such as a reading of the conversation. */
 function isUnnamed(step: string): boolean {
-  return /(^|\/)#/.test(step);
+  return /(^|\/)#|#url$/.test(step);
 }

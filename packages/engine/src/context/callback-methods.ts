@@ -1,0 +1,41 @@
+import { createHmac } from "node:crypto";
+import { type Callback, type Context, FatalError, type Reading, readValue, type WaitOptions } from "@longhaul/agent";
+import type { WaitOutcome } from "@longhaul/lifecycle";
+import { outlastOutage } from "@longhaul/store";
+import type { z } from "zod";
+import type { Replay } from "../replay.ts";
+import { type Options, waitFor } from "./wait-for.ts";
+
+export function callbackMethods(replay: Replay): Pick<Context, "callback"> {
+  function callback<Body>(name: string, options: WaitOptions & { schema: z.ZodType<Body> }): Promise<Callback<Body>>;
+  function callback(name: string, options?: WaitOptions): Promise<Callback>;
+  function callback(name: string, options?: Options<unknown>): Promise<Callback<unknown>> {
+    const { head, steps, agent } = replay;
+    return replay.guard(async (frame) => {
+      const fullName = frame.nameOf(name);
+      const token = createHmac("sha256", head.seed).update(`callback ${fullName}`).digest("base64url");
+      const read = (outcome: WaitOutcome): Reading<unknown> | undefined => {
+        if (outcome.type !== "posted") return undefined;
+        return options?.schema ? readValue(outcome.body, options.schema) : { ok: true, value: outcome.body };
+      };
+      // The wait is committed no later than the step, so it is open before anyone can have the URL.
+      const body = waitFor(replay, { kind: "callback", name, token, options, read });
+      const url = await steps.step<string>(frame, {
+        name: `${fullName}#url`,
+        retry: agent.manifest.retry,
+        code: async ({ signal }) => `${await gatewayAddress(replay, signal)}/callbacks/${head.id}/${token}`,
+      });
+      return { url, wait: () => body };
+    });
+  }
+  return { callback };
+}
+
+/** Never the address that a request came to: a caller could name its own host, and be sent the URL. */
+async function gatewayAddress({ store }: Replay, signal: AbortSignal): Promise<string> {
+  const address = await outlastOutage(() => store.registry.address(), signal);
+  if (address) return address;
+  throw new FatalError("A callback needs to know where the gateway is. Set LONGHAUL_PUBLIC_URL for the gateway.", {
+    code: "no_public_url",
+  });
+}

@@ -1,0 +1,45 @@
+import type { Agent } from "@longhaul/agent";
+import { Calls } from "@longhaul/calls";
+import { dryReplay, type ReplayReport } from "@longhaul/engine";
+import { isTerminal } from "@longhaul/lifecycle";
+import { createLogger, readSettings } from "@longhaul/platform";
+import { openStore } from "@longhaul/store";
+import semver from "semver";
+
+export interface ReplayTasksOptions {
+  /** The installation whose tasks to read. */
+  redisUrl: string;
+  /** Default: `LONGHAUL_PREFIX`, or else `longhaul`. */
+  prefix?: string;
+}
+
+/**
+ * Replays every unfinished task of these agents against their present code, and reports on each. No step runs and no
+ * task changes. Code outside steps does run, as on any replay.
+ *
+ * @example
+ * const reports = await replayTasks(refunds, { redisUrl: process.env.STAGING_REDIS_URL });
+ * expect(reports.filter(({ unreached, error }) => unreached.length > 0 || error)).toEqual([]);
+ */
+export async function replayTasks(
+  agents: Agent | Agent[],
+  { redisUrl, prefix }: ReplayTasksOptions,
+): Promise<ReplayReport[]> {
+  if (!redisUrl) throw new TypeError("replayTasks needs the redisUrl of the installation whose tasks it is to read.");
+  const log = createLogger({ level: "warn" });
+  const store = await openStore({ url: redisUrl, prefix: readSettings({ options: { redisUrl, prefix } }).prefix, log });
+  const calls = new Calls({ store, log, actor: { type: "worker", id: "replay" } });
+  try {
+    const reports: ReplayReport[] = [];
+    for await (const { head } of store.tasks.all()) {
+      const agent = [agents]
+        .flat()
+        .find(({ manifest }) => manifest.name === head.agent && semver.major(manifest.version) === head.major);
+      if (agent && !isTerminal(head.state))
+        reports.push(await dryReplay({ store, calls, agent, head, log: log.child({}, { level: "silent" }) }));
+    }
+    return reports;
+  } finally {
+    await store.close();
+  }
+}
