@@ -358,6 +358,18 @@ importers:
         specifier: workspace:*
         version: link:../store
 
+  packages/blobs:
+    dependencies:
+      '@longhaul/lifecycle':
+        specifier: workspace:*
+        version: link:../lifecycle
+      '@longhaul/platform':
+        specifier: workspace:*
+        version: link:../platform
+      '@longhaul/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+
   packages/calls:
     dependencies:
       '@longhaul/agent':
@@ -540,6 +552,9 @@ importers:
       '@longhaul/agent':
         specifier: workspace:*
         version: link:../agent
+      '@longhaul/blobs':
+        specifier: workspace:*
+        version: link:../blobs
       '@longhaul/lifecycle':
         specifier: workspace:*
         version: link:../lifecycle

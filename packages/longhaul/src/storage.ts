@@ -17,9 +17,11 @@ export async function openStorage(
   const { prefix, partitions } = settings;
   const tls = readRedisTls(settings);
   const { url, release } = await leaseRedis(settings, log);
-  const store = await openStore({ url, tls, prefix, partitions, log, patient }).catch(async (error: unknown) => {
-    await release();
-    throw error;
-  });
+  const store = await openStore({ url, tls, prefix, partitions, log, patient, dataDir: settings.dataDir }).catch(
+    async (error: unknown) => {
+      await release();
+      throw error;
+    },
+  );
   return { store, close: () => store.close().finally(release) };
 }

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { Blobs } from "@longhaul/blobs";
 import { type Cause, Change } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import type { Redis } from "ioredis";
@@ -29,6 +31,7 @@ export interface StoreOptions extends RedisAddress {
   log: Logger;
   /** With false, a Redis that is not up is an error. */
   patient?: boolean;
+  dataDir?: string;
 }
 
 interface Connections {
@@ -38,7 +41,14 @@ interface Connections {
 }
 
 /** Waits until Redis can be reached. Throws if it refuses us, or holds data that this build cannot use. */
-export async function openStore({ prefix, partitions, log, patient, ...address }: StoreOptions): Promise<Store> {
+export async function openStore({
+  prefix,
+  partitions,
+  log,
+  patient,
+  dataDir = ".longhaul",
+  ...address
+}: StoreOptions): Promise<Store> {
   const connections = {
     commands: promptConnection(address),
     notifications: promptConnection(address),
@@ -51,7 +61,13 @@ export async function openStore({ prefix, partitions, log, patient, ...address }
     await Promise.all([connect(commands, log, patient), connect(notifications, quiet), connect(queues, quiet)]);
     const clock = new Clock(commands);
     await clock.synchronize();
-    return new Store(connections, new Keys(prefix, await openFormat(commands, prefix, partitions)), clock, log);
+    return new Store(
+      connections,
+      new Keys(prefix, await openFormat(commands, prefix, partitions)),
+      clock,
+      new Blobs(join(dataDir, "blobs", prefix)),
+      log,
+    );
   } catch (error) {
     for (const connection of Object.values(connections)) connection.disconnect();
     throw error;
@@ -70,19 +86,22 @@ export class Store {
   readonly limits: Limits;
   readonly webhooks: Webhooks;
   readonly apiKeys: ApiKeys;
+  /** What is too large for Redis. */
+  readonly blobs: Blobs;
   readonly #connections: Connections;
   readonly #keys: Keys;
   readonly #feed: Feed;
   readonly #committer: Committer;
   readonly #clockSync: NodeJS.Timeout;
 
-  constructor(connections: Connections, keys: Keys, clock: Clock, log: Logger) {
+  constructor(connections: Connections, keys: Keys, clock: Clock, blobs: Blobs, log: Logger) {
     const redis = connections.commands;
     const contact = new Contact(redis);
     this.#connections = connections;
     this.#keys = keys;
     this.#feed = new Feed(connections.notifications);
     this.clock = clock;
+    this.blobs = blobs;
     this.tasks = new TaskReader(redis, keys);
     this.index = new TaskIndex(redis, keys);
     this.conversations = new Conversations(redis, keys);
