@@ -71,8 +71,9 @@ export function connect(redis: Redis, log: Logger, patient = true): Promise<void
       if (!away) log.warn({ address, cause: error.message }, "Redis cannot be reached; trying until it can");
       away = true;
     });
-    // ioredis listens for one error on each socket. A TLS socket can raise a second, which would end the process.
-    redis.on("connect", () => redis.stream.on("error", () => {}));
+    // ioredis listens for one error on each socket. A TLS socket can raise a second, even in its handshake, which would
+    // end the process. The socket is made just after this event.
+    redis.on("connecting", () => setImmediate(() => redis.stream?.on("error", () => {})));
     redis.on("ready", () => {
       if (away) log.info({ address }, "Redis can be reached again");
       away = false;
