@@ -1,0 +1,80 @@
+// Who may do what. A new route or operation needs a row here, or access.test.ts fails.
+
+/** Every task in the table is sent by `owner`. */
+export const PEOPLE = {
+  nobody: undefined,
+  owner: { sub: "alice", org: "acme" },
+  neighbour: { sub: "bob", org: "acme", roles: ["caller"] },
+  namesake: { sub: "alice", org: "globex" },
+  viewer: { sub: "vera", org: "acme", roles: ["viewer"] },
+  operator: { sub: "otto", org: "acme", roles: ["operator"] },
+  admin: { sub: "ada", org: "acme", roles: ["admin"] },
+  foreignAdmin: { sub: "ada", org: "globex", roles: ["admin"] },
+  globalViewer: { sub: "vera", org: "hq", roles: ["viewer:global"] },
+  globalOperator: { sub: "otto", org: "hq", roles: ["operator:global"] },
+  globalAdmin: { sub: "ada", org: "hq", roles: ["admin:global"] },
+};
+
+const [OK, WHO, NO, GONE] = ["OK", "UNAUTHENTICATED", "PERMISSION_DENIED", "TASK_NOT_FOUND"];
+
+// biome-ignore format: a table
+export const ACCESS = {
+  //               nobody owner neighbour namesake viewer operator admin foreignAdmin globalViewer globalOperator globalAdmin
+  public:         [OK,    OK,   OK,       OK,      OK,    OK,      OK,   OK,          OK,          OK,            OK],
+  callers:        [WHO,   OK,   OK,       OK,      NO,    OK,      OK,   OK,          NO,          OK,            OK],
+  acmeViewers:    [WHO,   NO,   NO,       NO,      OK,    OK,      OK,   NO,          OK,          OK,            OK],
+  taskOwner:      [WHO,   OK,   GONE,     GONE,    NO,    GONE,    GONE, GONE,        NO,          GONE,          GONE],
+  taskViewers:    [WHO,   NO,   NO,       NO,      OK,    OK,      OK,   GONE,        OK,          OK,            OK],
+  taskOperators:  [WHO,   NO,   NO,       NO,      NO,    OK,      OK,   GONE,        NO,          OK,            OK],
+};
+
+/** The A2A operations. Each is tried on every binding, in both versions. */
+export const OPERATIONS = {
+  sendMessage: "taskOwner",
+  sendStreamingMessage: "taskOwner",
+  getTask: "taskOwner",
+  listTasks: "callers",
+  cancelTask: "taskOwner",
+  subscribeToTask: "taskOwner",
+  createTaskPushNotificationConfig: "taskOwner",
+  getTaskPushNotificationConfig: "taskOwner",
+  listTaskPushNotificationConfigs: "taskOwner",
+  deleteTaskPushNotificationConfig: "taskOwner",
+  getExtendedAgentCard: "callers",
+};
+
+/** The routes below which those operations are served. */
+export const A2A_ROUTES = ["ALL /a2a/*", "ALL /agents/:longhaulAgent/*"];
+
+/**
+ * Every other route, as the router has it. `:taskId` is a task that waits for an answer, unless `task` says "approval",
+ * "callback" or "failed". `body` is sent as JSON, `query` follows the path, and `params` fills the path's other
+ * variables. `:token` is that of the task's callback.
+ */
+export const ROUTES = {
+  "GET /healthz": { access: "public" },
+  "GET /readyz": { access: "public" },
+  "GET /agents": { access: "public" },
+  "GET /agents/": { access: "public" },
+  "GET /.well-known/agent-card.json": { access: "public" },
+  "GET /.well-known/agent.json": { access: "public" },
+  "GET /a2a/.well-known/agent-card.json": { access: "public" },
+  "GET /a2a/.well-known/agent.json": { access: "public" },
+  "GET /agents/:longhaulAgent/.well-known/agent-card.json": { access: "public" },
+  "GET /agents/:longhaulAgent/.well-known/agent.json": { access: "public" },
+  "GET /.well-known/jwks.json": { access: "public" },
+  "GET /openapi.json": { access: "public" },
+  "GET /docs": { access: "public" },
+  "GET /docs/": { access: "public" },
+  "GET /docs/start.js": { access: "public" },
+  "GET /docs/swagger-ui-bundle.js": { access: "public" },
+  "GET /docs/swagger-ui.css": { access: "public" },
+  "POST /callbacks/:taskId/:token": { access: "public", task: "callback", body: {} },
+  "GET /admin/webhooks/failed": { access: "acmeViewers", query: "?tenant=acme" },
+  "POST /admin/tasks/:taskId/webhooks/resend": { access: "taskOperators" },
+  "GET /admin/tasks/:taskId": { access: "taskViewers" },
+  "POST /admin/tasks/:taskId/pause": { access: "taskOperators" },
+  "POST /admin/tasks/:taskId/resume": { access: "taskOperators", task: "approval" },
+  "POST /admin/tasks/:taskId/cancel": { access: "taskOperators" },
+  "POST /admin/tasks/:taskId/rerun": { access: "taskOperators", task: "failed" },
+};
