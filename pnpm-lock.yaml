@@ -355,6 +355,12 @@ importers:
         specifier: workspace:*
         version: link:../protocol
 
+  packages/ai-sdk:
+    dependencies:
+      '@longhaul/agent':
+        specifier: workspace:*
+        version: link:../agent
+
   packages/auth:
     dependencies:
       '@longhaul/agent':
@@ -507,6 +513,9 @@ importers:
       '@longhaul/agent':
         specifier: workspace:*
         version: link:../agent
+      '@longhaul/ai-sdk':
+        specifier: workspace:*
+        version: link:../ai-sdk
       '@longhaul/auth':
         specifier: workspace:*
         version: link:../auth

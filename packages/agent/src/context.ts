@@ -221,6 +221,15 @@ export interface Context {
   /** Shows the caller what the task is doing. The latest message stands. */
   progress(text: Content, amount?: { done?: number; total?: number }): void;
 
+  /**
+   * Adds to the task's totals, which its caller reads in `metadata.longhaul.usage`. Inside a step, the amounts count if
+   * and when the step succeeds.
+   *
+   * @example
+   * await ctx.addUsage({ inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens });
+   */
+  addUsage(amounts: Record<string, number | undefined>): Promise<void>;
+
   /** Completes the task with a status message, and no `result`. */
   complete(content: Content): Promise<never>;
 

@@ -60,6 +60,8 @@ export interface Head {
   cache?: { key: string; ttlMs: number };
   /** The task whose result it was given, in place of a run. */
   cachedFrom?: string;
+  /** The totals of what its finished steps have used, such as tokens. */
+  usage?: Record<string, number>;
   /** The first few finished steps that its latest run did not reach. */
   unreached?: string[];
 }

@@ -32,6 +32,7 @@ export function viewTask({ head, status, lastEventId, history, events }: TaskCon
     ...(head.failure && { code: head.failure.code }),
     ...(head.parent && { parentTaskId: head.parent.taskId }),
     ...(head.cachedFrom && { cachedFrom: head.cachedFrom }),
+    ...(head.usage && { usage: head.usage }),
     ...(head.rerunOf && { rerunOf: head.rerunOf }),
   };
   return {

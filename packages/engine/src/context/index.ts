@@ -8,6 +8,7 @@ import { mapMethod } from "./map-method.ts";
 import { memoryMethods } from "./memory-methods.ts";
 import { outputMethods } from "./output-methods.ts";
 import { stepMethods } from "./step-methods.ts";
+import { usageMethod } from "./usage-method.ts";
 import { waitMethods } from "./wait-methods.ts";
 
 /** The `ctx` of one run. None of its methods uses `this`, so authors can take them apart. */
@@ -33,6 +34,7 @@ export function createContext(replay: Replay, message: Message): Context {
     ...callbackMethods(replay),
     ...outputMethods(replay),
     ...memoryMethods(replay, message),
+    ...usageMethod(replay),
     ...chanceMethods(replay),
   };
 }

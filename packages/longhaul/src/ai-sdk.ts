@@ -1,0 +1,1 @@
+export { type DurableOptions, type DurableSettings, durable, stepOf, type ToolOptions } from "@longhaul/ai-sdk";
