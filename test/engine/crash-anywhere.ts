@@ -78,7 +78,8 @@ async function play(program, crash) {
     run.notify();
   }
   await running;
-  return { task: await client.get(id), events: await client.events(id), commits, ranAgain, traces };
+  const flags = (await client.operator.details(id)).timeline.filter(({ type }) => type === "steps-unreached");
+  return { task: await client.get(id), events: await client.events(id), commits, ranAgain, traces, flags };
 }
 
 /** An artifact that only withdrawn attempts wrote to is left empty, if they got as far as a commit. */
@@ -88,9 +89,11 @@ function outputOf(artifacts = []) {
   );
 }
 
-function checkAlone({ task, events, ranAgain, traces }) {
+function checkAlone({ task, events, ranAgain, traces, flags }) {
   expect(task.status.state).toBe("TASK_STATE_COMPLETED");
   expect(ranAgain).toEqual([]);
+  // The code is the same in every run, so nothing may look renamed.
+  expect(flags).toEqual([]);
   expect(foldArtifacts(events.flatMap(({ artifactUpdate }) => artifactUpdate ?? []))).toEqual(task.artifacts);
   const reports = events.flatMap(({ statusUpdate }) =>
     statusUpdate?.metadata?.longhaul.progress ? statusUpdate.status.message.parts[0].text : [],
