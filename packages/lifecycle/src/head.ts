@@ -22,6 +22,8 @@ export interface Head {
   createdAt: number;
   startedAt?: number;
   finishedAt?: number;
+  /** An admin has deleted it. Nobody can see it, and it stays only until other tasks have heard of its end. */
+  deletedAt?: number;
   deadlineAt?: number;
   run: RunState;
   /** Oldest first. */

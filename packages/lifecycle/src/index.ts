@@ -16,6 +16,7 @@ export {
 } from "./children.ts";
 export { cleanupTask, linkCleanup, needsCleanup } from "./cleanup.ts";
 export { createTask, type NewTask } from "./create.ts";
+export { deleteTask } from "./deletion.ts";
 export type * from "./entries.ts";
 export { cancelOwnTask, cancelTask, completeTask, failTask, rejectTask } from "./finish.ts";
 export type * from "./head.ts";

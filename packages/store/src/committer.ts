@@ -4,10 +4,10 @@ import type { Redis } from "ioredis";
 import { outlastOutage, reach } from "./connection.ts";
 import type { Due } from "./due.ts";
 import type { Keys } from "./keys.ts";
-import { planBacklog, type QueueCaps, queueIsFull } from "./limits/backlog.ts";
+import { planQueueCaps, type QueueCaps, queueIsFull } from "./limits/backlog.ts";
 import { planChange } from "./plan-change.ts";
 import type { Queues } from "./queues.ts";
-import { RECEIPT_LIFETIME_MS, type Receipt, type RequestIdentity } from "./receipts.ts";
+import { RECEIPT_LIFETIME_MS, type Receipt, type RequestIdentity, receiptField } from "./receipts.ts";
 import type { Registry } from "./registry.ts";
 import type { TaskVersion } from "./task-reader.ts";
 
@@ -72,10 +72,11 @@ export class Committer {
     if (needsJob) markStranded(change, slots === 0);
 
     const plan = planChange(keys, change, slots);
-    planBacklog(plan, keys, change, options.queueCaps);
+    if (options.queueCaps) planQueueCaps(plan, keys, change.head, options.queueCaps);
     if (request) {
       const receipt: Receipt = { taskId: id, fingerprint: request.fingerprint };
       plan.receipt(keys.receipt(id, request.key), JSON.stringify(receipt), RECEIPT_LIFETIME_MS);
+      plan.command("HSET", keys.task(id, "commits"), receiptField(request.key), "");
     }
     const number = writer.nextNumber();
     const revision = change.changesHead || expected === undefined ? `${writer.id}.${number}` : expected;

@@ -2,8 +2,10 @@ import type { Head, Owner } from "@longhaul/lifecycle";
 import type { TaskState } from "@longhaul/protocol";
 import { bucketOfContext, bucketOfId, digest } from "./ids.ts";
 import type { LimitRef } from "./limits/limits.ts";
+import { queueName } from "./queue-consumer.ts";
 
-export type TaskKey = "head" | "commits" | "status" | "log" | "history" | "journal" | "timeline" | "webhooks";
+export const TASK_KEYS = ["head", "commits", "status", "log", "history", "journal", "timeline", "webhooks"] as const;
+export type TaskKey = (typeof TASK_KEYS)[number];
 
 /** One caller's dealings with one agent. */
 export type Account = Pick<Head, "owner" | "agent">;
@@ -46,6 +48,31 @@ export class Keys {
     return `${this.#in(partition)}:due`;
   }
 
+  /** The finished tasks, by the time from which their retention counts. */
+  finished(partition: number): string {
+    return `${this.#in(partition)}:finished`;
+  }
+
+  /** The tasks that an admin has deleted and that have yet to be removed, by the time of the next try. */
+  deleted(partition: number): string {
+    return `${this.#in(partition)}:deleted`;
+  }
+
+  /** All of a caller's tasks, listed or not, by the time at which they were made. */
+  owned(partition: number, owner: Owner): string {
+    return `${this.#in(partition)}:owned:${ownerDigest(owner)}`;
+  }
+
+  /** Where an import keeps the entries of a set that workers take from, until all of its tasks are there. */
+  parked(set: string): string {
+    return `${set}:parked`;
+  }
+
+  /** The ids of the exports that have been imported whole. */
+  imports(): string {
+    return `${this.#prefix}:imports`;
+  }
+
   /** The webhooks that have events to get, by the time of their next try. */
   webhooksDue(partition: number): string {
     return `${this.#in(partition)}:webhooks:due`;
@@ -59,6 +86,12 @@ export class Keys {
 
   queuePrefix(partition: number): string {
     return `${this.#in(partition)}:queue`;
+  }
+
+  /** One of BullMQ's keys for the task's queue: a job's by its id, or `events`. */
+  inQueue({ id, agent, major }: Head, name: string): string {
+    const partition = this.partitionOf(id);
+    return `${this.queuePrefix(partition)}:${queueName({ partition, agent, major })}:${name}`;
   }
 
   receipt(taskId: string, requestKey: string): string {

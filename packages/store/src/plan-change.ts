@@ -1,9 +1,9 @@
-import { type Change, isTerminal, needsCleanup, nextTimer, type StatusEvent, WIRE_STATE } from "@longhaul/lifecycle";
+import { type Change, isTerminal, needsCleanup, type StatusEvent } from "@longhaul/lifecycle";
 import { CommitPlan } from "./commit-plan.ts";
 import { dueEntry } from "./due.ts";
 import type { Keys } from "./keys.ts";
 import { planCalls } from "./plan-calls.ts";
-import { bandOf } from "./task-index.ts";
+import { planIndexes } from "./plan-indexes.ts";
 import { planWebhooks } from "./webhooks/plan.ts";
 
 /** Turns a change into the writes that store it. `slots` is how many runs the task's workers can hold in all. */
@@ -20,13 +20,13 @@ export function planChange(keys: Keys, change: Change, slots: number): CommitPla
   plan.append(keys.task(id, "journal"), change.journal);
   plan.append(keys.task(id, "timeline"), change.timeline);
   planStatus(plan, keys, change);
+  planIndexes(plan, keys, change);
   planConversation(plan, keys, change);
   planCalls(plan, change);
   planWebhooks(plan, keys, change);
   if (change.changesHead) {
     plan.command("SET", keys.task(id, "head"), JSON.stringify(head));
     planEnd(plan, keys, change);
-    planTimer(plan, due, change);
     planNoticeToWorker(plan, keys, change);
   }
   if (change.changesHead || change.isEmpty) planGates(plan, keys, change, slots);
@@ -34,22 +34,9 @@ export function planChange(keys: Keys, change: Change, slots: number): CommitPla
 }
 
 /** The status is kept apart from the head, so that reporting progress conflicts with nobody. */
-function planStatus(plan: CommitPlan, keys: Keys, { head, before, events, now }: Change): void {
+function planStatus(plan: CommitPlan, keys: Keys, { head, events }: Change): void {
   const latest = events.findLast((event): event is StatusEvent => "status" in event);
-  if (!latest) return;
-  plan.command("SET", keys.task(head.id, "status"), JSON.stringify(latest.status));
-
-  const partition = keys.partitionOf(head.id);
-  if (before) plan.command("ZREM", keys.taskIndex(partition, head, WIRE_STATE[before.state]), head.id);
-  if (head.cleanupOf || (head.replied && head.blocking)) {
-    // The caller was given no task, so none is listed.
-    plan.command("ZREM", keys.taskIndex(partition, head), head.id);
-    plan.command("ZREM", keys.context(head, "index"), head.id);
-    return;
-  }
-  plan.command("ZADD", keys.taskIndex(partition, head), now, head.id);
-  plan.command("ZADD", keys.taskIndex(partition, head, latest.status.state), now, head.id);
-  plan.command("ZADD", keys.context(head, "index"), bandOf(latest.status.state) + now, head.id);
+  if (latest) plan.command("SET", keys.task(head.id, "status"), JSON.stringify(latest.status));
 }
 
 function planConversation(plan: CommitPlan, keys: Keys, { head, before, conversation }: Change): void {
@@ -67,13 +54,6 @@ function planEnd(plan: CommitPlan, keys: Keys, { head, before }: Change): void {
   if (head.state === "completed" && head.cache) {
     plan.command("SET", keys.cachedResult(keys.partitionOf(head.id), head.cache.key), head.id, "PX", head.cache.ttlMs);
   }
-}
-
-function planTimer(plan: CommitPlan, due: string, { head, before }: Change): void {
-  const at = nextTimer(head);
-  if (at === (before && nextTimer(before))) return;
-  if (at === undefined) plan.command("ZREM", due, dueEntry("timer", head.id));
-  else plan.command("ZADD", due, at, dueEntry("timer", head.id));
 }
 
 function planNoticeToWorker(plan: CommitPlan, keys: Keys, { head, before, cause }: Change): void {

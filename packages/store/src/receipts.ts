@@ -1,6 +1,7 @@
 import type { Redis } from "ioredis";
 import { reach } from "./connection.ts";
 import type { Keys } from "./keys.ts";
+import { scanHash } from "./scans.ts";
 
 export const RECEIPT_LIFETIME_MS: number = 24 * 60 * 60 * 1000;
 
@@ -20,4 +21,16 @@ export interface Receipt {
 export async function findReceipt(redis: Redis, keys: Keys, taskId: string, key: string): Promise<Receipt | undefined> {
   const stored = await reach(redis.get(keys.receipt(taskId, key)));
   return stored === null ? undefined : JSON.parse(stored);
+}
+
+/** Notes in a task's hash of commits that it has this receipt, so that the receipt can go or move with it. */
+export function receiptField(requestKey: string): string {
+  return `receipt:${requestKey}`;
+}
+
+/** The keys of the requests that have left a receipt for this task, in pages. Some may have lapsed since. */
+export async function* requestKeysOf(redis: Redis, keys: Keys, taskId: string): AsyncGenerator<string[]> {
+  for await (const fields of scanHash(redis, keys.task(taskId, "commits"), receiptField("*"))) {
+    yield fields.map(([field]) => field.slice(receiptField("").length));
+  }
 }

@@ -1,4 +1,4 @@
-import type { Change, Head } from "@longhaul/lifecycle";
+import type { Head } from "@longhaul/lifecycle";
 import { A2AError } from "@longhaul/protocol";
 import type { CommitPlan } from "../commit-plan.ts";
 import type { Keys } from "../keys.ts";
@@ -11,17 +11,11 @@ export interface QueueCaps {
   perCaller?: number;
 }
 
-/** Keeps the set of an agent's tasks that have yet to start. With `caps`, the commit needs room in it. */
-export function planBacklog(plan: CommitPlan, keys: Keys, { head, before, now }: Change, caps?: QueueCaps): void {
-  const backlog = keys.backlog(head);
-  const [was, is] = [before?.state === "submitted", head.state === "submitted"];
-  if (is && !was) plan.command("ZADD", backlog, now, head.id);
-  if (was && !is) plan.command("ZREM", backlog, head.id);
-  if (!caps) return;
-
+/** Makes the commit need room among the agent's tasks that have yet to start. */
+export function planQueueCaps(plan: CommitPlan, keys: Keys, head: Head, caps: QueueCaps): void {
   // A script sees one partition, so each has an equal part of a cap.
   const part = (cap: number): number => Math.ceil(cap / keys.partitions.length);
-  plan.requireRoom(backlog, part(caps.total));
+  plan.requireRoom(keys.backlog(head), part(caps.total));
   if (caps.perCaller === undefined) return;
   plan.requireRoom(keys.taskIndex(keys.partitionOf(head.id), head, "TASK_STATE_SUBMITTED"), part(caps.perCaller));
 }

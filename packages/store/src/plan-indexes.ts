@@ -1,0 +1,25 @@
+import type { Change } from "@longhaul/lifecycle";
+import type { CommitPlan } from "./commit-plan.ts";
+import { type IndexEntry, indexEntries } from "./footprint.ts";
+import type { Keys } from "./keys.ts";
+
+/** Writes the difference between the task's index entries before the change and after it. */
+export function planIndexes(plan: CommitPlan, keys: Keys, change: Change): void {
+  const { head, before, events, now } = change;
+  const hasStatus = events.some((event) => "status" in event);
+  if (!hasStatus && !change.changesHead) return;
+
+  // The head does not say when the previous status was. All that counts is whether that time moves.
+  const old = before ? indexEntries(keys, before, hasStatus ? 0 : now) : [];
+  const wanted = indexEntries(keys, head, now);
+  for (const entry of old) {
+    if (!findIn(wanted, entry)) plan.command("ZREM", entry.key, entry.member);
+  }
+  for (const entry of wanted) {
+    if (findIn(old, entry)?.score !== entry.score) plan.command("ZADD", entry.key, entry.score, entry.member);
+  }
+}
+
+function findIn(entries: IndexEntry[], { key, member }: IndexEntry): IndexEntry | undefined {
+  return entries.find((entry) => entry.key === key && entry.member === member);
+}
