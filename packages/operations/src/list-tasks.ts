@@ -1,8 +1,12 @@
-import { A2AError, type ListTasksRequest, type ListTasksResponse, type Task } from "@longhaul/protocol";
-import { isTaskId, type ListPosition } from "@longhaul/store";
+import type { ListTasksRequest, ListTasksResponse, Task } from "@longhaul/protocol";
+import { isTaskId } from "@longhaul/store";
+import { z } from "zod";
 import { calledAgent } from "./agents.ts";
 import type { Call } from "./call.ts";
+import { readPageToken, writePageToken } from "./page-token.ts";
 import type { Runtime } from "./runtime.ts";
+
+const positionSchema = z.object({ time: z.int().min(0), id: z.string().refine(isTaskId) });
 
 const DEFAULT_PAGE_SIZE = 50;
 
@@ -16,7 +20,7 @@ export async function listTasks(runtime: Runtime, call: Call, request: ListTasks
     contextId,
     state: status,
     since: statusTimestampAfter === undefined ? undefined : Date.parse(statusTimestampAfter),
-    after: pageToken ? readToken(pageToken) : undefined,
+    after: pageToken ? readPageToken(pageToken, positionSchema) : undefined,
     size: pageSize,
   });
 
@@ -32,18 +36,5 @@ export async function listTasks(runtime: Runtime, call: Call, request: ListTasks
   tasks.sort((a, b) => Date.parse(b.status.timestamp ?? "") - Date.parse(a.status.timestamp ?? ""));
 
   const last = page.hasMore ? page.tasks.at(-1) : undefined;
-  return { tasks, nextPageToken: last ? writeToken(last) : "", pageSize, totalSize: page.total };
-}
-
-function writeToken({ time, id }: ListPosition): string {
-  return Buffer.from(`${time} ${id}`).toString("base64url");
-}
-
-function readToken(token: string): ListPosition {
-  const [, time, id = ""] = /^(\d{1,15}) (.*)$/.exec(Buffer.from(token, "base64url").toString()) ?? [];
-  if (isTaskId(id)) return { time: Number(time), id };
-  throw new A2AError(
-    "INVALID_PARAMS",
-    "pageToken is not valid. Send the nextPageToken of the previous page, unchanged.",
-  );
+  return { tasks, nextPageToken: last ? writePageToken(last) : "", pageSize, totalSize: page.total };
 }
