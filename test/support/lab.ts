@@ -29,14 +29,19 @@ export function createLab(redis: { url: string }, { partitions = 1 } = {}) {
   const env = { LONGHAUL_PREFIX: prefix, LONGHAUL_PARTITIONS: String(partitions), LAB_DIR: dir };
   const own = (options: ProcessOptions = {}) => ({ redis, ...options, env: { ...env, ...options.env } });
 
+  function allNotes(): Note[] {
+    const lines = readFileSync(join(dir, "notes"), "utf8").split("\n").slice(0, -1);
+    return lines.map((line) => JSON.parse(line));
+  }
+
   function notes(taskId: string, what?: string): Note[] {
-    const all = readFileSync(join(dir, "notes"), "utf8").split("\n").slice(0, -1);
-    return all.map((line) => JSON.parse(line)).filter((n) => n.taskId === taskId && (what ?? n.what) === n.what);
+    return allNotes().filter((n) => n.taskId === taskId && (what ?? n.what) === n.what);
   }
 
   return {
     prefix,
     notes,
+    allNotes,
     worker: (options?: ProcessOptions) => startWorker({ args: [fixture("lab.ts"), "--demo"], ...own(options) }),
     fanoutProcess: (options?: ProcessOptions) => startFanout(own(options)),
 

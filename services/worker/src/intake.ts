@@ -18,6 +18,7 @@ export interface IntakeOptions {
 export class Intake {
   readonly #options: IntakeOptions;
   readonly #inHand: Set<Promise<void>> = new Set();
+  #jobsTaken = 0;
 
   constructor(options: IntakeOptions) {
     this.#options = options;
@@ -26,12 +27,15 @@ export class Intake {
   /** Goes on until the worker stops. */
   async consume(agent: Agent, queue: QueueConsumer): Promise<void> {
     const { slots, log, stopping } = this.#options;
-    for (await slots.whenRoom(); !stopping.aborted; await slots.whenRoom()) {
+    // The queue that was served longest ago asks first, or one agent's or partition's backlog would take every slot.
+    let servedAt = 0;
+    for (await slots.whenRoom(servedAt); !stopping.aborted; await slots.whenRoom(servedAt)) {
       try {
         const job = await queue.next();
         if (!job) continue;
         // While this queue was waiting for a job, another may have filled the last slot.
         const slot = stopping.aborted ? undefined : slots.take();
+        if (slot) servedAt = ++this.#jobsTaken;
         this.#track(slot ? this.#work(agent, job, slot) : job.putBack());
       } catch (error) {
         if (!stopping.aborted) log.warn({ err: error, agent: agent.manifest.name }, "taking a job failed");

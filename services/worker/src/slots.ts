@@ -8,7 +8,7 @@ export class Slots {
   /** Holders that are alone, or in line to be. They have given up their ordinary slot. */
   #loners = 0;
   #someoneIsAlone = false;
-  #waiters: (() => void)[] = [];
+  #waiters: { rank: number; wake: () => void }[] = [];
 
   constructor(size: number) {
     this.#size = size;
@@ -22,8 +22,9 @@ export class Slots {
     return this.#loners > 0;
   }
 
-  async whenRoom(): Promise<void> {
-    while (!this.hasRoom) await this.#nextChange();
+  /** Of those who wait, the lowest `rank` hears first. */
+  async whenRoom(rank: number): Promise<void> {
+    while (!this.hasRoom) await this.#nextChange(rank);
   }
 
   /** Undefined if there is no room. */
@@ -58,12 +59,12 @@ export class Slots {
     };
   }
 
-  #nextChange(): Promise<void> {
-    return new Promise((resolve) => this.#waiters.push(resolve));
+  #nextChange(rank = 0): Promise<void> {
+    return new Promise((wake) => this.#waiters.push({ rank, wake }));
   }
 
   #changed(): void {
-    for (const wake of this.#waiters.splice(0)) wake();
+    for (const { wake } of this.#waiters.splice(0).sort((a, b) => a.rank - b.rank)) wake();
   }
 }
 
