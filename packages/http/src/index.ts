@@ -10,7 +10,7 @@ export {
   type WireCall,
 } from "./call.ts";
 export { type Handlers, type Outcome, prepare } from "./dispatch.ts";
-export { errorDetails, quote, toA2AError } from "./errors.ts";
+export { errorDetails, quote, statusError, toA2AError } from "./errors.ts";
 export { createGuardedApp } from "./guarded-app.ts";
 export { exceedsDepth } from "./json-depth.ts";
 export {

@@ -1,18 +1,17 @@
-import type { EventStream, NumberedEvent } from "@longhaul/operations";
 import type { A2AError } from "@longhaul/protocol";
 import type { Context } from "hono";
 
 /** Events, and how one binding writes them. */
-export interface EncodedStream {
-  events: EventStream;
-  encode(event: NumberedEvent): unknown;
+export interface EncodedStream<Event extends { id: number }> {
+  events: AsyncIterable<Event[]>;
+  encode(event: Event): unknown;
   encodeError(error: A2AError): unknown;
 }
 
 /** Sends streams as Server-Sent Events. The fanout implements it, and the gateway is given one. */
 export interface EventStreamer {
   /** The response to return from the handler. From here on, errors go into the stream. */
-  respond(c: Context, stream: EncodedStream): Response;
+  respond<Event extends { id: number }>(c: Context, stream: EncodedStream<Event>): Response;
 }
 
 export const SSE_HEADERS = {

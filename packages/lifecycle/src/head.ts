@@ -30,6 +30,8 @@ export interface Head {
   waits: Wait[];
   /** An operator paused the task: no new step starts. */
   held?: true;
+  /** When it was last paused. */
+  heldAt?: number;
   /** Present if the agent takes messages while it works. */
   inbox?: { received: number; read: number };
   /** The task waits for the earlier tasks of its context. */

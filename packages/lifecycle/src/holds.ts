@@ -8,7 +8,7 @@ import { closeWaits } from "./waits.ts";
 /** Lets running steps finish, and starts no new one. Pausing a task that an operator has paused changes nothing. */
 export function pauseTask(change: Change): void {
   if (change.head.held) return;
-  change.set({ held: true });
+  change.set({ held: true, heldAt: change.now });
   if (change.head.run.phase === "queued") change.setRun({ phase: "idle", stranded: undefined });
   change.tellOperators({ type: "held" });
   leaveNote(change, "pause");

@@ -23,6 +23,9 @@ export interface Call {
   fromTask?: { parent: ParentLink; agent: AgentManifest; ids: { id: string; contextId: string } };
 }
 
+/** Whoever follows a task: its caller, or an operator. */
+export type Reader = Pick<Call, "caller" | "signal">;
+
 export interface NumberedEvent {
   /** The event's number. For a snapshot, that of the last event in it. */
   id: number;

@@ -1,12 +1,11 @@
-import { hasGlobalRole } from "@longhaul/auth";
 import { idSchema, MAX_PAGE_SIZE } from "@longhaul/protocol";
 import type { Store, TaskRecord, WebhookRecord } from "@longhaul/store";
 import { z } from "zod";
 import type { Gate } from "./gate.ts";
+import { viewedTenant } from "./insight/scope.ts";
 import type { OperatorCall } from "./operator.ts";
 import { noteRequestSchema } from "./operator-requests.ts";
 import { readPageToken, writePageToken } from "./page-token.ts";
-import { requireRole } from "./permissions.ts";
 import { configNotFound } from "./push-configs.ts";
 import { viewWebhook, webhookDetailsSchema } from "./webhook-details.ts";
 import { webhookKey } from "./webhook-of.ts";
@@ -51,8 +50,7 @@ export class Deliveries {
     const { tasks, webhooks } = this.#store;
     const { pageSize, pageToken } = query;
     return this.#gate.pass({ operation: "operator.listFailedWebhooks", caller }, async () => {
-      const tenant = query.tenant ?? (hasGlobalRole(caller, "viewer") ? undefined : caller.tenant);
-      requireRole(caller, "viewer", "This list", tenant);
+      const tenant = viewedTenant(caller, query.tenant);
       const after = pageToken ? readPageToken(pageToken, placeSchema) : undefined;
       const places = await webhooks.failed(tenant, pageSize + 1, after);
       const rows = places.slice(0, pageSize).map(async (place) => {

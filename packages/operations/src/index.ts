@@ -6,6 +6,7 @@ export {
   resendRequestSchema,
   resentSchema,
 } from "./deliveries.ts";
+export * from "./insight/index.ts";
 export { Operations, type OperationsOptions } from "./operations.ts";
 export type { OperatorCall } from "./operator.ts";
 export { type NoteRequest, noteRequestSchema, type ResumeRequest, resumeRequestSchema } from "./operator-requests.ts";

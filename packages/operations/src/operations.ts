@@ -28,6 +28,7 @@ import { Deliveries } from "./deliveries.ts";
 import { Drain } from "./drain.ts";
 import { Gate } from "./gate.ts";
 import { getTask } from "./get-task.ts";
+import { Insight } from "./insight/insight.ts";
 import { listTasks } from "./list-tasks.ts";
 import { Operator } from "./operator.ts";
 import { type Caps, Overload } from "./overload.ts";
@@ -55,6 +56,7 @@ export interface OperationsOptions {
 export class Operations {
   readonly gate: Gate;
   readonly operator: Operator;
+  readonly insight: Insight;
   readonly deliveries: Deliveries;
   readonly #runtime: Runtime;
 
@@ -67,6 +69,7 @@ export class Operations {
     };
     this.gate = new Gate(this.#runtime, authenticator ?? new Authenticator({}, options.log));
     this.deliveries = new Deliveries(options.store, this.gate);
+    this.insight = new Insight(this.#runtime, this.gate);
     this.operator = new Operator(this.#runtime, this.gate);
   }
 

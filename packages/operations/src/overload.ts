@@ -2,7 +2,7 @@ import type { Identity } from "@longhaul/auth";
 import type { Settings } from "@longhaul/platform";
 import { A2AError } from "@longhaul/protocol";
 import { digest, PlaceHolder, type QueueCaps, type Store } from "@longhaul/store";
-import type { Call, EventStream } from "./call.ts";
+import type { Reader } from "./call.ts";
 
 const RETRY_AFTER_SECONDS = 5;
 /** A dead process's streams count against their callers for up to this long. */
@@ -30,7 +30,15 @@ export class Overload {
   }
 
   /** Calls `open` if there is room for another stream, and counts that stream until it ends or its caller is gone. */
-  async stream(call: Call, open: () => Promise<EventStream | undefined>): Promise<EventStream | undefined> {
+  stream<Batch>(call: Reader, open: () => Promise<AsyncIterable<Batch>>): Promise<AsyncIterable<Batch>>;
+  stream<Batch>(
+    call: Reader,
+    open: () => Promise<AsyncIterable<Batch> | undefined>,
+  ): Promise<AsyncIterable<Batch> | undefined>;
+  async stream<Batch>(
+    call: Reader,
+    open: () => Promise<AsyncIterable<Batch> | undefined>,
+  ): Promise<AsyncIterable<Batch> | undefined> {
     if (!this.#caps) return open();
     const { maxStreams, maxStreamsPerCaller } = this.#caps;
     if (this.#streams >= maxStreams) throw noRoom("maxStreams", "This server has as many streams open as it can take.");
@@ -45,7 +53,7 @@ export class Overload {
       freePlace?.();
       call.signal.removeEventListener("abort", release);
     };
-    let events: EventStream | undefined;
+    let events: AsyncIterable<Batch> | undefined;
     try {
       if (call.caller.method !== "none") freePlace = await this.#takePlace(call.caller, maxStreamsPerCaller);
       events = await open();
@@ -85,7 +93,7 @@ export class Overload {
   }
 }
 
-async function* until(events: EventStream, onEnd: () => void): EventStream {
+async function* until<Batch>(events: AsyncIterable<Batch>, onEnd: () => void): AsyncIterable<Batch> {
   try {
     yield* events;
   } finally {

@@ -26,6 +26,12 @@ const A2A_RULES = {
 export const RULES = {
   ...A2A_RULES,
   "operator.getTask": { role: "viewer", writes: false },
+  "operator.listTasks": { role: "viewer", writes: false },
+  "operator.getInbox": { role: "viewer", writes: false },
+  "operator.watchTask": { role: "viewer", writes: false },
+  "operator.getOverview": { role: "viewer", writes: false },
+  "operator.listWorkers": { role: "viewer", writes: false },
+  "operator.getProfile": { role: "viewer", writes: false },
   "operator.pause": { role: "operator", writes: true },
   "operator.resume": { role: "operator", writes: true },
   "operator.cancel": { role: "operator", writes: true },

@@ -3,7 +3,7 @@ import { A2AError, type TaskState } from "@longhaul/protocol";
 import type { TaskRecord } from "@longhaul/store";
 import type { Call, EventStream, NumberedEvent } from "./call.ts";
 import type { Runtime } from "./runtime.ts";
-import { watchCall } from "./watch-call.ts";
+import { endedEarly, watchCall } from "./watch-call.ts";
 
 const TERMINAL: TaskState[] = [
   "TASK_STATE_COMPLETED",
@@ -100,20 +100,5 @@ async function* stream(
   } finally {
     watch.stop();
   }
-  if (call.signal.aborted) return;
-  if (watch.lapsed()) {
-    throw new A2AError(
-      "UNAUTHENTICATED",
-      "The credential has expired or is revoked, and the task goes on. Subscribe again with a new one and Last-Event-ID.",
-      { metadata: { taskId: task.id } },
-    );
-  }
-  throw new A2AError(
-    "UNAVAILABLE",
-    "This server is stopping, and the task goes on. Subscribe again with Last-Event-ID.",
-    {
-      metadata: { taskId: task.id },
-      retryAfterSeconds: 1,
-    },
-  );
+  if (!call.signal.aborted) throw endedEarly(watch, task.id, "Subscribe again with Last-Event-ID");
 }

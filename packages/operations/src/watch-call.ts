@@ -1,4 +1,5 @@
-import type { Call } from "./call.ts";
+import { A2AError } from "@longhaul/protocol";
+import type { Reader } from "./call.ts";
 import type { Runtime } from "./runtime.ts";
 
 const REVOCATION_POLL_MS = 2000;
@@ -15,7 +16,7 @@ export interface CallWatch {
 }
 
 /** Tells a call that follows a task when it has to end. Call `stop` when done with it. */
-export function watchCall({ drain }: Runtime, { caller, signal }: Call, timeoutMs?: number): CallWatch {
+export function watchCall({ drain }: Runtime, { caller, signal }: Reader, timeoutMs?: number): CallWatch {
   const watch = drain.watch(signal, timeoutMs);
   const { expiresAt = Infinity, isRevoked } = caller;
   let lapsed = false;
@@ -46,4 +47,15 @@ export function watchCall({ drain }: Runtime, { caller, signal }: Call, timeoutM
       watch.stop();
     },
   };
+}
+
+/** Why a stream ends although its reader is still there. `again` says how to go on. */
+export function endedEarly(watch: CallWatch, taskId: string, again: string): A2AError {
+  const metadata = { taskId };
+  if (watch.lapsed()) {
+    const message = `The credential has expired or is revoked, and the task goes on. Get a new one. ${again}.`;
+    return new A2AError("UNAUTHENTICATED", message, { metadata });
+  }
+  const message = `This server is stopping, and the task goes on. ${again}.`;
+  return new A2AError("UNAVAILABLE", message, { metadata, retryAfterSeconds: 1 });
 }

@@ -1,4 +1,5 @@
 import { type Head, needsCleanup, nextTimer, WIRE_STATE } from "@longhaul/lifecycle";
+import { catalogEntries } from "./catalog/entries.ts";
 import { dueEntry } from "./due.ts";
 import type { Keys } from "./keys.ts";
 import { bandOf } from "./task-index.ts";
@@ -29,6 +30,7 @@ export function indexEntries(keys: Keys, head: Head, statusAt: number): IndexEnt
   if (head.state === "submitted") add(keys.backlog(head), createdAt);
   const timer = nextTimer(head);
   if (timer !== undefined) add(keys.due(partition), timer, dueEntry("timer", id));
+  entries.push(...catalogEntries(keys, head));
 
   // Where the caller was given no task, none is listed.
   if (!head.cleanupOf && !(head.replied && head.blocking)) {

@@ -114,6 +114,21 @@ export class Keys {
     return state ? `${index}:${state}` : index;
   }
 
+  /** For operators: an agent's tasks, or those that wait for a person. `catalog/shelves.ts` says what a shelf is. */
+  catalog(partition: number, part: "tasks" | "inbox", agent: string, shelf: string): string {
+    return `${this.#in(partition)}:catalog:${part}:${agent}:${shelf}`;
+  }
+
+  /** For operators: every task, by its context. */
+  contextCatalog(partition: number): string {
+    return `${this.#in(partition)}:catalog:contexts`;
+  }
+
+  /** The counters of one hour, counted from 1970. */
+  tallies(partition: number, hour: number, shelf: string): string {
+    return `${this.#in(partition)}:tallies:${hour}:${shelf}`;
+  }
+
   partitionOfContext({ owner, contextId }: ContextRef): number {
     return bucketOfContext(owner, contextId) % this.partitions.length;
   }

@@ -1,4 +1,5 @@
 import { type Change, isTerminal, needsCleanup, type StatusEvent } from "@longhaul/lifecycle";
+import { planTallies } from "./catalog/tallies.ts";
 import { CommitPlan } from "./commit-plan.ts";
 import { dueEntry } from "./due.ts";
 import type { Keys } from "./keys.ts";
@@ -27,6 +28,7 @@ export function planChange(keys: Keys, change: Change, slots: number): CommitPla
   if (change.changesHead) {
     plan.command("SET", keys.task(id, "head"), JSON.stringify(head));
     planEnd(plan, keys, change);
+    planTallies(plan, keys, change);
     planNoticeToWorker(plan, keys, change);
   }
   if (change.changesHead || change.isEmpty) planGates(plan, keys, change, slots);

@@ -16,7 +16,12 @@ export interface WorkerPresence {
   startedAt: number;
   /** How long the worker counts as live after each announcement. */
   leaseMs: number;
+  host?: string;
+  /** How many tasks it runs. */
+  running?: number;
 }
+
+export type LiveWorker = Omit<WorkerPresence, "leaseMs">;
 
 /** Stored for each worker. Manifests are stored once each, and named by their digests. */
 interface WorkerEntry {
@@ -24,6 +29,8 @@ interface WorkerEntry {
   slots: number;
   startedAt: number;
   expiresAt: number;
+  host?: string;
+  running?: number;
 }
 
 /** Stored for each agent: the manifest that stands while no worker is live. */
@@ -39,6 +46,7 @@ interface View {
   /** By `agent@major`. */
   slots: Map<string, number>;
   live: Set<AgentManifest>;
+  workers: [id: string, entry: WorkerEntry][];
   expiredWorkers: string[];
 }
 
@@ -94,8 +102,20 @@ export class Registry {
     return hasIt(await this.#look(hasIt));
   }
 
+  /** Oldest first. */
+  async workers(): Promise<LiveWorker[]> {
+    const { workers } = await this.#look(() => false);
+    return workers
+      .map(([id, entry]) => ({
+        ...entry,
+        id,
+        manifests: entry.manifests.flatMap((name) => this.#manifests.get(name) ?? []),
+      }))
+      .sort((a, b) => a.startedAt - b.startedAt);
+  }
+
   /** Registers a worker, or renews its registration. Call it several times within the lease. */
-  async announce({ id, manifests, slots, startedAt, leaseMs }: WorkerPresence): Promise<void> {
+  async announce({ id, manifests, startedAt, leaseMs, ...load }: WorkerPresence): Promise<void> {
     const redis = this.#redis;
     const texts = manifests.map((manifest) => ({ agent: manifest.name, text: JSON.stringify(manifest) }));
     if (!(await reach(redis.hexists(this.#keys.registry("workers"), id)))) {
@@ -106,7 +126,7 @@ export class Registry {
       }
     }
     const names = texts.map(({ text }) => digest(text));
-    const entry: WorkerEntry = { manifests: names, slots, startedAt, expiresAt: this.#clock.now() + leaseMs };
+    const entry: WorkerEntry = { ...load, manifests: names, startedAt, expiresAt: this.#clock.now() + leaseMs };
     await reach(redis.hset(this.#keys.registry("workers"), id, JSON.stringify(entry)));
     await this.#tidy(await this.#read());
   }
@@ -180,7 +200,14 @@ export class Registry {
       if (manifest) current.set(agent, { manifest, stored, name });
     }
     const expiredWorkers = workers.filter(([, worker]) => !isLive(worker)).map(([id]) => id);
-    this.#view = { readAt: performance.now(), current, slots, live: running, expiredWorkers };
+    this.#view = {
+      readAt: performance.now(),
+      current,
+      slots,
+      live: running,
+      workers: workers.filter(([, worker]) => isLive(worker)),
+      expiredWorkers,
+    };
     return this.#view;
   }
 

@@ -4,6 +4,8 @@ import { type Cause, Change } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import type { Redis } from "ioredis";
 import { ApiKeys } from "./api-keys.ts";
+import { Catalog } from "./catalog/catalog.ts";
+import { Tallies } from "./catalog/tallies.ts";
 import { Clock } from "./clock.ts";
 import { type CommitOptions, type CommitResult, Committer } from "./committer.ts";
 import { connect, patientConnection, promptConnection, type RedisAddress } from "./connection.ts";
@@ -79,6 +81,8 @@ export class Store {
   readonly clock: Clock;
   readonly tasks: TaskReader;
   readonly index: TaskIndex;
+  readonly catalog: Catalog;
+  readonly tallies: Tallies;
   readonly conversations: Conversations;
   readonly registry: Registry;
   readonly queues: Queues;
@@ -104,6 +108,8 @@ export class Store {
     this.blobs = blobs;
     this.tasks = new TaskReader(redis, keys);
     this.index = new TaskIndex(redis, keys);
+    this.catalog = new Catalog(redis, keys);
+    this.tallies = new Tallies(redis, keys);
     this.conversations = new Conversations(redis, keys);
     this.registry = new Registry(redis, keys, clock, contact);
     this.queues = new Queues(connections.queues, keys, contact, log);
@@ -153,6 +159,11 @@ export class Store {
   /** See {@link followLog}. */
   follow(taskId: string, cursor: number, signal: AbortSignal): AsyncGenerator<EventBatch> {
     return followLog({ redis: this.#connections.commands, keys: this.#keys, feed: this.#feed }, taskId, cursor, signal);
+  }
+
+  /** Calls `listener` when the task may have new events. Returns the function that stops it. */
+  onEvents(taskId: string, listener: () => void): () => void {
+    return this.#feed.listen(this.#keys.logChannel(taskId), listener);
   }
 
   /**

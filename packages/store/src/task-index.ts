@@ -4,7 +4,7 @@ import { reach } from "./connection.ts";
 import type { Account, Keys } from "./keys.ts";
 
 /** Above every time until the year 2286. */
-const BAND = 1e13;
+export const BAND = 1e13;
 
 /** A context has one index for all states, to save keys. There, a task's score is its time plus its state's band. */
 export function bandOf(state: TaskState): number {
@@ -17,14 +17,19 @@ export interface ListPosition {
   id: string;
 }
 
-export interface TaskQuery extends Account {
-  contextId?: string;
-  state?: TaskState;
-  /** Only tasks whose latest status is from this time or later. */
+export interface PageRange {
+  /** Only tasks whose time is this or later. */
   since?: number;
+  /** Only tasks whose time is before this. */
+  until?: number;
   /** The last task of the previous page. */
   after?: ListPosition;
   size: number;
+}
+
+export interface TaskQuery extends Account, PageRange {
+  contextId?: string;
+  state?: TaskState;
 }
 
 export interface TaskPage {
@@ -44,26 +49,12 @@ export class TaskIndex {
     this.#keys = keys;
   }
 
-  async list(query: TaskQuery): Promise<TaskPage> {
-    const { since = 0, size, after } = query;
-    const latest = BAND - 1;
-    const range = [Math.max(0, since), latest, size + 1, Math.min(after?.time ?? latest, latest), after?.id ?? ""];
-    const replies = await Promise.all(
-      this.#sources(query).map(({ key, bands }) => reach(this.#redis.listTasks(key, [...range, ...bands]))),
-    );
-
-    const found: ListPosition[] = [];
-    let total = 0;
-    for (const [count, pairs] of replies) {
-      total += count;
-      for (let at = 0; at < pairs.length; at += 2) found.push({ id: String(pairs[at]), time: Number(pairs[at + 1]) });
-    }
-    found.sort((a, b) => b.time - a.time || (a.id < b.id ? 1 : -1));
-    return { tasks: found.slice(0, size), hasMore: found.length > size, total };
+  list(query: TaskQuery): Promise<TaskPage> {
+    return readIndexes(this.#redis, this.#sources(query), query);
   }
 
   /** The indexes that can hold a match. */
-  #sources({ contextId, state, ...account }: TaskQuery): { key: string; bands: number[] }[] {
+  #sources({ contextId, state, ...account }: TaskQuery): IndexSource[] {
     const keys = this.#keys;
     if (contextId === undefined) {
       return keys.partitions.map((partition) => ({ key: keys.taskIndex(partition, account, state), bands: [0] }));
@@ -72,4 +63,28 @@ export class TaskIndex {
       { key: keys.context({ ...account, contextId }, "index"), bands: (state ? [state] : TASK_STATES).map(bandOf) },
     ];
   }
+}
+
+/** A sorted set, and what is added to the times in each band of it that is to be read. */
+interface IndexSource {
+  key: string;
+  bands: number[];
+}
+
+/** One page of several indexes together. */
+export async function readIndexes(redis: Redis, sources: IndexSource[], range: PageRange): Promise<TaskPage> {
+  const { since = 0, until = BAND, size, after } = range;
+  const latest = Math.min(until, BAND) - 1;
+  const cursor = after && after.time <= latest ? [after.time, after.id] : [latest + 1, ""];
+  const args = [Math.max(0, since), latest, size + 1, ...cursor];
+  const replies = await Promise.all(sources.map(({ key, bands }) => reach(redis.listTasks(key, [...args, ...bands]))));
+
+  const found: ListPosition[] = [];
+  let total = 0;
+  for (const [count, pairs] of replies) {
+    total += count;
+    for (let at = 0; at < pairs.length; at += 2) found.push({ id: String(pairs[at]), time: Number(pairs[at + 1]) });
+  }
+  found.sort((a, b) => b.time - a.time || (a.id < b.id ? 1 : -1));
+  return { tasks: found.slice(0, size), hasMore: found.length > size, total };
 }

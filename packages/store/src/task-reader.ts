@@ -47,6 +47,16 @@ export class TaskReader {
     return { head: JSON.parse(head), revision, status: JSON.parse(status), lastEventId, historyLength, journalLength };
   }
 
+  /** Just the heads, in the order of the ids, which may be any text. A deleted task has none. */
+  heads(taskIds: string[]): Promise<(Head | undefined)[]> {
+    const heads = taskIds.map(async (taskId): Promise<Head | undefined> => {
+      const stored = isTaskId(taskId) && (await reach(this.#redis.get(this.#keys.task(taskId, "head"))));
+      const head: Head | undefined = stored ? JSON.parse(stored) : undefined;
+      return head?.deletedAt === undefined ? head : undefined;
+    });
+    return Promise.all(heads);
+  }
+
   /** The completed tasks that offer their result under this key. Each did so in its own partition, as it completed. */
   async cached(cacheKey: string): Promise<TaskRecord[]> {
     const offers = this.#keys.partitions.map(async (partition) => {

@@ -14,7 +14,10 @@ export function createStreamer({ log, heartbeatMs, stallMs }: StreamerOptions): 
   const heartbeats = new Heartbeats(heartbeatMs);
 
   /** Pulls a batch only when the last one has gone out, so a reader holds one batch of memory however slow it is. */
-  async function pump(reader: Reader, { events, encode, encodeError }: EncodedStream): Promise<void> {
+  async function pump<Event extends { id: number }>(
+    reader: Reader,
+    { events, encode, encodeError }: EncodedStream<Event>,
+  ): Promise<void> {
     try {
       for await (const batch of events) {
         await reader.send(batch.map((event) => eventFrame(event.id, encode(event))).join(""));

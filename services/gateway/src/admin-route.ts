@@ -1,8 +1,10 @@
-import { readJson, readOrigin } from "@longhaul/http";
+import { type EventStreamer, readJson, readOrigin } from "@longhaul/http";
 import type { Operations, OperatorCall, RuleName } from "@longhaul/operations";
-import { parseParams } from "@longhaul/protocol";
+import { idSchema, parseParams } from "@longhaul/protocol";
 import type { Context } from "hono";
-import type { z } from "zod";
+import { z } from "zod";
+
+export const taskPath = z.object({ taskId: idSchema });
 
 /** What routing and the OpenAPI document both know of an operator route. */
 export interface RouteDescription {
@@ -26,12 +28,13 @@ export interface RouteDescription {
 }
 
 export interface AdminRoute extends RouteDescription {
-  serve(c: Context, operations: Operations): Promise<Response>;
+  serve(c: Context, operations: Operations, streams: EventStreamer): Promise<Response>;
 }
 
 /** An authenticated request, parsed. A part that the route has no schema for is undefined. */
 export interface AdminRequest<Params, Query, Body> {
   operations: Operations;
+  streams: EventStreamer;
   call: OperatorCall;
   params: Params;
   query: Query;
@@ -55,12 +58,13 @@ export function adminRoute<Params = undefined, Query = undefined, Body = undefin
 export function adminRoute({ handle, ...route }: RouteDefinition<unknown, unknown, unknown, unknown>): AdminRoute {
   return {
     ...route,
-    async serve(c: Context, operations: Operations): Promise<Response> {
+    async serve(c: Context, operations: Operations, streams: EventStreamer): Promise<Response> {
       const call = await readOrigin(c, operations);
       const sent = route.body && (await readJson(c.req.raw));
       c.header("Cache-Control", "no-store");
       const result = await handle({
         operations,
+        streams,
         call,
         params: route.params && parseParams(route.params, c.req.param()),
         query: route.query && parseParams(route.query, c.req.query()),

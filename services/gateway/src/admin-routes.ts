@@ -1,3 +1,4 @@
+import type { EventStreamer } from "@longhaul/http";
 import {
   failedDeliveriesQuerySchema,
   failedDeliveriesSchema,
@@ -8,15 +9,13 @@ import {
   resumeRequestSchema,
   taskDetailsSchema,
 } from "@longhaul/operations";
-import { idSchema } from "@longhaul/protocol";
 import type { Hono } from "hono";
-import { z } from "zod";
-import { type AdminRoute, adminRoute } from "./admin-route.ts";
-
-const taskPath = z.object({ taskId: idSchema });
+import { type AdminRoute, adminRoute, taskPath } from "./admin-route.ts";
+import { INSIGHT_ROUTES } from "./insight-routes.ts";
 
 /** The operator API. Routing and the OpenAPI document both come from this table. The first path that fits is taken. */
 export const ADMIN_ROUTES: AdminRoute[] = [
+  ...INSIGHT_ROUTES,
   adminRoute({
     method: "GET",
     path: "/admin/tasks/:taskId",
@@ -90,6 +89,6 @@ export const ADMIN_ROUTES: AdminRoute[] = [
   }),
 ];
 
-export function addAdminRoutes(app: Hono, operations: Operations): void {
-  for (const route of ADMIN_ROUTES) app.on(route.method, route.path, (c) => route.serve(c, operations));
+export function addAdminRoutes(app: Hono, operations: Operations, streams: EventStreamer): void {
+  for (const route of ADMIN_ROUTES) app.on(route.method, route.path, (c) => route.serve(c, operations, streams));
 }

@@ -33,7 +33,7 @@ export function createGateway(options: GatewayOptions): Hono {
   const app = createGuardedApp(operations, log);
   addDiscoveryRoutes(app, operations, publicUrl, interfacesOf, signer);
   addDocsRoutes(app, options);
-  addAdminRoutes(app, operations);
+  addAdminRoutes(app, operations, streams);
   addCallbackRoute(app, operations);
   addA2ARoutes(app, {
     operations,

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
+import { hostname } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Agent } from "@longhaul/agent";
 import { Calls } from "@longhaul/calls";
@@ -43,7 +44,14 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   // The agents share one event loop, so the one that blocks it longest sets the lease of all.
   const leaseMs = Math.max(...agents.map((agent) => agent.leaseMs));
   const manifests = agents.map(({ manifest }) => manifest);
-  const presence = { id: workerId, manifests, slots: concurrency, startedAt: store.clock.now(), leaseMs };
+  const presence = {
+    id: workerId,
+    host: hostname(),
+    manifests,
+    slots: concurrency,
+    startedAt: store.clock.now(),
+    leaseMs,
+  };
   await store.registry.announce(presence);
 
   const stopper = new AbortController();
@@ -67,7 +75,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   const announcing = (async () => {
     while (await delay(ANNOUNCE_EVERY_MS, true, { signal: stopping }).catch(() => false)) {
       await store.registry
-        .announce(presence)
+        .announce({ ...presence, running: [...runner.runs].length })
         .catch((error) => log.debug({ err: error }, "announcing the worker failed"));
       await sweepLimits(store, agents).catch((error) => log.debug({ err: error }, "sweeping the limits failed"));
     }

@@ -1,6 +1,7 @@
 /// <reference path="./lua.d.ts" />
 import type { Result } from "ioredis";
 import commit from "./commit.lua";
+import countRanges from "./count-ranges.lua";
 import listTasks from "./list-tasks.lua";
 import moveWebhook from "./move-webhook.lua";
 import sharePlaces from "./places.lua";
@@ -16,6 +17,7 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   readTask: { lua: readTask, numberOfKeys: 6 },
   readPage: { lua: readPage, numberOfKeys: 1 },
   listTasks: { lua: listTasks, numberOfKeys: 1 },
+  countRanges: { lua: countRanges, numberOfKeys: 1 },
   takeDue: { lua: takeDue, numberOfKeys: 1 },
   sharePlaces: { lua: sharePlaces, numberOfKeys: 4 },
   takeTokens: { lua: takeTokens, numberOfKeys: 2 },
@@ -35,6 +37,7 @@ declare module "ioredis" {
     readTask(keys: string[]): Result<TaskReply | null, Context>;
     readPage(key: string, from: number, before: number, bytes: number): Result<[number, ...string[]], Context>;
     listTasks(key: string, args: (string | number)[]): Result<ListReply, Context>;
+    countRanges(key: string, bounds: number[]): Result<number[], Context>;
     moveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
     saveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
     takeDue(key: string, offset: number, lease: number, most: number): Result<[number, ...string[]], Context>;

@@ -1,0 +1,56 @@
+import { type Head, STATES, type State } from "@longhaul/lifecycle";
+import type { IndexEntry } from "../footprint.ts";
+import { digest } from "../ids.ts";
+import type { Keys } from "../keys.ts";
+import { BAND } from "../task-index.ts";
+import { shelvesOf } from "./shelves.ts";
+
+/** Whom a task in the inbox waits for. One that waits for both counts as the operator's. */
+export const AUDIENCES = ["operator", "caller"] as const;
+export type Audience = (typeof AUDIENCES)[number];
+
+export const stateBand = (state: State): number => STATES.indexOf(state) * BAND;
+export const audienceBand = (audience: Audience): number => AUDIENCES.indexOf(audience) * BAND;
+
+/** Indexes are read from the highest score down, so the inbox counts time backwards. */
+export const backwards = (time: number): number => BAND - 1 - time;
+
+/** Every place where the operators' indexes hold a task. */
+export function catalogEntries(keys: Keys, head: Head): IndexEntry[] {
+  return [contextEntry(keys, head), ...stateEntries(keys, head)];
+}
+
+/** Whom a task waits for, and since when. Undefined if it waits for no person. */
+export function awaitedPerson({ waits, held, heldAt, createdAt }: Head): { who: Audience; since: number } | undefined {
+  const approval = waits.find(({ kind }) => kind === "approval");
+  if (approval || held) {
+    return { who: "operator", since: Math.min(approval?.since ?? Infinity, held ? (heldAt ?? createdAt) : Infinity) };
+  }
+  const question = waits.find(({ kind }) => kind === "question" || kind === "auth");
+  return question && { who: "caller", since: question.since };
+}
+
+/** One set holds all states, each in a band of scores, so that a change of state is one write. */
+function stateEntries(keys: Keys, head: Head): IndexEntry[] {
+  const { id: member, agent } = head;
+  const partition = keys.partitionOf(member);
+  const awaited = awaitedPerson(head);
+  return shelvesOf(head.owner.tenant).flatMap((shelf) => {
+    const score = stateBand(head.state) + head.createdAt;
+    const listed = { key: keys.catalog(partition, "tasks", agent, shelf), member, score };
+    if (!awaited) return [listed];
+    const key = keys.catalog(partition, "inbox", agent, shelf);
+    return [listed, { key, member, score: audienceBand(awaited.who) + backwards(awaited.since) }];
+  });
+}
+
+/** What the members of a context's tasks start with: those of one tenant, or of any. */
+export function contextPrefix(contextId: string, tenant?: string): string {
+  return digest(contextId).slice(0, 8) + (tenant === undefined ? "" : digest(tenant).slice(0, 8));
+}
+
+/** All scores are equal, so members sort as text: by context, tenant, time and id. */
+function contextEntry(keys: Keys, { id, contextId, owner, createdAt }: Head): IndexEntry {
+  const member = contextPrefix(contextId, owner.tenant) + createdAt.toString(36).padStart(9, "0") + id;
+  return { key: keys.contextCatalog(keys.partitionOf(id)), member, score: 0 };
+}
