@@ -161,6 +161,8 @@ test("every route for discovery answers as the document says", async () => {
 test("an operator's actions answer as the document says", async () => {
   const taskId = await agent.start(forSkill("refund"));
   await eventually(async () => (await call("operatorGetTask", { taskId })).state === "paused");
+  for (const id of ["ListTasks", "GetInbox", "GetOverview", "ListWorkers", "GetProfile"]) await call(`operator${id}`);
+  await call("operatorListTasks", { state: "paused,failed", since: "2020-01-01", q: taskId });
   await call("operatorPause", { taskId, body: { note: "Checking" }, "Idempotency-Key": "once" });
   await call("operatorResume", { taskId, body: { data: { nested: [1] } } });
   await call("operatorCancel", { taskId });
