@@ -4,7 +4,7 @@ import addFormats from "ajv-formats";
 import { beforeAll, expect, test } from "vitest";
 import { ADMIN_ROUTES } from "../services/gateway/src/admin-routes.ts";
 import { AgentClient, forSkill } from "./support/agent-client.ts";
-import { eventually, readSse, startRedis } from "./support/index.ts";
+import { artifactText, eventually, readSse, startRedis } from "./support/index.ts";
 import { serveOrders } from "./support/orders.ts";
 import { serve } from "./support/serve.ts";
 
@@ -169,6 +169,17 @@ test("an operator's actions answer as the document says", async () => {
   await call("operatorPause", { taskId, expected: 400 });
   await call("operatorRerun", { taskId: (await agent.send(forSkill("fail"))).id });
   await call("operatorGetTask", { taskId: "missing", expected: 404 });
+});
+
+test("a callback answers as the document says", async () => {
+  const id = await agent.start(forSkill("ship"));
+  const callback = await eventually(async () => new URL(artifactText(await agent.get(id))));
+  const [taskId, token] = callback.pathname.split("/").slice(-2);
+  await call("postCallback", { taskId, token: "wrong", body: { parcel: "P1" }, expected: 404 });
+  await call("postCallback", { taskId, token, body: { parcel: 1 }, expected: 400 });
+  await call("postCallback", { taskId, token, body: { parcel: "P1" } });
+  await agent.reaches(id, "COMPLETED");
+  expect(document.paths["/callbacks/{taskId}/{token}"].post.security).toEqual([]);
 });
 
 test("the document declares the credentials that the gateway takes, and needs none itself", async () => {

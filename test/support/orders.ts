@@ -39,6 +39,14 @@ export const orders = defineAgent({
         return (await ctx.approval("manager", "Refund it?")).approved ? "Refunded" : "Kept";
       },
     },
+    ship: {
+      description: "Give out a URL for the carrier, and wait for it",
+      async run(ctx) {
+        const shipped = await ctx.callback("shipped", { schema: z.object({ parcel: z.string() }) });
+        await ctx.artifact("url").write(shipped.url);
+        await shipped.wait();
+      },
+    },
     fail: { description: "Fail", run: () => Promise.reject(new Error("No luck")) },
     writeOff: { description: "Write off a debt", extended: true, run: () => "Done" },
   },
