@@ -2,10 +2,12 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
+import { status } from "@grpc/grpc-js";
 import { defineAgent } from "longhaul";
 import { createLonghaul } from "longhaul/server";
 import { beforeAll, describe, expect, test } from "vitest";
 import { gate } from "./engine/harness.ts";
+import { rawGrpc, V1 } from "./protocol/raw-grpc.ts";
 import { times } from "./support/agent-client.ts";
 import { defer, eventually, postRpc, rpc, startRedis, userMessage } from "./support/index.ts";
 import { meter } from "./support/meter.ts";
@@ -31,8 +33,8 @@ async function install(run, { agent: options = {}, workers = 1, ...settings } = 
     return longhaul;
   }
   await times(workers, async () => (await open()).startWorker([agent]));
-  const gateways = await times(2, async () => (await (await open()).startGateway()).url);
-  const [one, two] = gateways.map((url) => `${url}/agents/a`);
+  const gateways = await times(2, async () => (await open()).startGateway());
+  const [one, two] = gateways.map(({ url }) => `${url}/agents/a`);
   const fanout = `${(await (await open()).startFanout()).url}/agents/a`;
   const starting = (text) => ({ message: userMessage(text), configuration: { returnImmediately: true } });
   return {
@@ -40,8 +42,9 @@ async function install(run, { agent: options = {}, workers = 1, ...settings } = 
     two,
     fanout,
     starting,
+    grpc: (user, method, request) => rawGrpc(gateways[0].grpcAddress).call(V1 + method, request, as(user).headers),
     start: async (user, text = "go", url = one) => (await rpc(url, "SendMessage", starting(text), as(user))).task.id,
-    details: async (user, id) => (await fetch(`${gateways[0]}/admin/tasks/${id}`, as(user))).json(),
+    details: async (user, id) => (await fetch(`${gateways[0].url}/admin/tasks/${id}`, as(user))).json(),
     reaches: (user, id, state) =>
       eventually(async () => (await rpc(one, "GetTask", { id }, as(user))).status.state === `TASK_STATE_${state}`),
   };
@@ -59,7 +62,7 @@ const ask = (ctx) => ctx.ask("q", "Well?").then(({ text }) => text);
 
 describe("rateLimit", () => {
   test("one bucket for each caller serves every replica and binding, and a cancel still passes", async () => {
-    const app = await install(ask, { agent: { rateLimit: { requestsPerMinute: 1, burstCapacity: 5 } } });
+    const app = await install(ask, { agent: { rateLimit: { requestsPerMinute: 1, burstCapacity: 5 } }, grpcPort: 0 });
     const id = await app.start("ann");
     const burst = await times(20, (n) => postRpc(n % 2 ? app.one : app.two, "GetTask", { id }, as("ann")));
     expect(burst.map(({ status }) => status).sort()).toEqual([...Array(4).fill(200), ...Array(16).fill(429)]);
@@ -68,6 +71,10 @@ describe("rateLimit", () => {
     const refused = await expectRefusal(rest, 429, "rateLimit");
     expect(Number(refused.headers.get("Retry-After"))).toBeLessThanOrEqual(60);
     await expectRefusal(postRpc(app.fanout, "SubscribeToTask", { id }, as("ann")), 429, "rateLimit");
+    expect(await app.grpc("ann", "GetTask", { id })).toMatchObject({
+      code: status.RESOURCE_EXHAUSTED,
+      reason: "RATE_LIMITED",
+    });
     await app.start("bob");
     expect((await rpc(app.one, "CancelTask", { id }, as("ann"))).status.state).toBe("TASK_STATE_CANCELED");
   });
@@ -175,7 +182,7 @@ describe("overload", () => {
   });
 
   test("streams are capped for each process, and for each caller over all of them", async () => {
-    const app = await install(ask, { maxStreams: 2, maxStreamsPerCaller: 3 });
+    const app = await install(ask, { maxStreams: 2, maxStreamsPerCaller: 3, grpcPort: 0 });
     const ids = { ann: await app.start("ann"), bob: await app.start("bob") };
     const subscribe = (url, user, signal) =>
       postRpc(url, "SubscribeToTask", { id: ids[user] }, { ...as(user), signal });
@@ -193,6 +200,7 @@ describe("overload", () => {
     const staying = await times(2, () => opened(app.fanout, "ann"));
     await expectRefusal(subscribe(app.two, "ann"), 503, "maxStreamsPerCaller");
     await expectRefusal(subscribe(app.fanout, "bob"), 503, "maxStreams");
+    expect((await app.grpc("ann", "SubscribeToTask", { id: ids.ann })).code).toBe(status.UNAVAILABLE);
     const streaming = postRpc(app.two, "SendStreamingMessage", { message: userMessage("go") }, as("ann"));
     await expectRefusal(streaming, 503, "maxStreamsPerCaller");
     expect((await rpc(app.one, "ListTasks", {}, as("ann"))).totalSize).toBe(1);

@@ -40,7 +40,8 @@ export function rawGrpc(address: string, { tls = credentials.createInsecure(), .
         setImmediate(() => resolve({ ...result, headers: responseHeaders, messages, response: messages[0] }));
       });
     });
-    return { messages, ended, cancel: () => call.cancel() };
+    const first = new Promise((resolve) => call.once("data", resolve));
+    return { messages, first, ended, cancel: () => call.cancel() };
   }
 
   return { open, call: (...request) => open(...request).ended };

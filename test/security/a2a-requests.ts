@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { METHODS } from "../../packages/grpc/src/methods.ts";
 import { REST_ROUTES } from "../../packages/http/src/rest-routes.ts";
 import { userMessage } from "../support/index.ts";
 
 export const CONFIG_ID = "hook";
 
-/** Each way to ask for an operation on a task, by a name for it. REST's come from the real table of routes. */
+/** Each way to ask for an operation on a task, by a name for it. REST's and gRPC's come from the real tables. */
 export function waysToAsk(operation: string, webhookUrl: string) {
   const webhook = { id: CONFIG_ID, url: webhookUrl };
   const sends = operation.startsWith("send");
@@ -40,6 +41,18 @@ export function waysToAsk(operation: string, webhookUrl: string) {
         });
       }
     }
+  }
+
+  const v03Grpc = (id) => {
+    const name = `tasks/${id}${operation.includes("PushNotification") ? `/pushNotificationConfigs/${CONFIG_ID}` : ""}`;
+    return sends ? v03Rest(id) : { name, parent: `tasks/${id}`, configId: CONFIG_ID, config: v03Rest(id) };
+  };
+  for (const { path, dialect, request } of METHODS.filter((method) => method.operation === operation)) {
+    ways[`gRPC ${dialect.version}`] = (id) => {
+      const fields = Object.entries((dialect.version === "1.0" ? v1 : v03Grpc)(id));
+      const known = request.fieldsArray.map(({ jsonName }) => jsonName);
+      return { method: "gRPC", path, body: Object.fromEntries(fields.filter(([name]) => known.includes(name))) };
+    };
   }
   return ways;
 }

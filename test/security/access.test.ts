@@ -3,6 +3,7 @@ import { SmartRouter } from "hono/router/smart-router";
 import { describe, expect, test, vi } from "vitest";
 import { RULES } from "../../packages/operations/src/rules.ts";
 import { ADMIN_ROUTES } from "../../services/gateway/src/admin-routes.ts";
+import { rawGrpc } from "../protocol/raw-grpc.ts";
 import { eventually, startRedis } from "../support/index.ts";
 import { CONFIG_ID, waysToAsk } from "./a2a-requests.ts";
 import { A2A_ROUTES, ACCESS, OPERATIONS, PEOPLE, ROUTES } from "./access-table.ts";
@@ -12,7 +13,13 @@ import { serveOnLoopback, startIssuer } from "./issuer.ts";
 const issuer = await startIssuer();
 const receiver = await serveOnLoopback((_request, response) => response.end());
 const addRoute = vi.spyOn(SmartRouter.prototype, "add");
-const desk = await openDesk(await startRedis(), { ...issuer.settings, jwtTenantClaim: "org", pushAllow: "127.0.0.1" });
+const desk = await openDesk(await startRedis(), {
+  ...issuer.settings,
+  jwtTenantClaim: "org",
+  grpcPort: 0,
+  pushAllow: "127.0.0.1",
+});
+const grpc = rawGrpc(desk.grpcAddress);
 const fanout = await desk.longhaul.startFanout();
 
 const people = await Promise.all(
@@ -36,7 +43,17 @@ const TASKS = {
   },
 };
 
+/** Of a stream, only the first message counts. */
+async function askGrpc(path, request, credential) {
+  const call = grpc.open(path, request, credential);
+  const { code, message, details, reason = "OK" } = await Promise.race([call.ended, call.first.then(() => ({}))]);
+  call.cancel();
+  const outcome = code && reason === "OK" ? `gRPC ${code}` : reason;
+  return { status: code, body: JSON.stringify([message, details, call.messages[0]]), outcome };
+}
+
 async function ask(base, { method, path, headers, body }, credential) {
+  if (method === "gRPC") return askGrpc(path, body, credential);
   const all = { ...headers, ...credential, "Content-Type": "application/json" };
   return readAnswer(await fetch(base + path, { method, headers: all, body: JSON.stringify(body) }));
 }
@@ -102,7 +119,7 @@ describe.each(Object.entries(OPERATIONS))("%s", (operation, access) => {
   test("at the default agent's address", () => expectAccess(access, `${desk.url}/a2a`, ways["JSON-RPC 1.0"], newTask));
 
   if (operation === "subscribeToTask") {
-    test.for(Object.entries(ways))("on a fanout, by %s", ([, request]) =>
+    test.for(Object.entries(ways).filter(([name]) => !name.startsWith("gRPC")))("on a fanout, by %s", ([, request]) =>
       expectAccess(access, `${fanout.url}/agents/desk`, request, newTask),
     );
   } else {

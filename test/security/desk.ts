@@ -45,7 +45,7 @@ export async function openDesk(redis, options: LonghaulOptions = {}, agents = [d
   const longhaul = await createLonghaul({ redisUrl: redis.url, prefix, port: 0, logLevel: "silent", ...options });
   defer(() => longhaul.close());
   await longhaul.startWorker(agents);
-  const { url } = await longhaul.startGateway();
+  const { url, grpcAddress } = await longhaul.startGateway();
   const agentUrl = `${url}/agents/desk`;
   const call = (headers, method, params) => rpc(agentUrl, method, params, { headers });
   const send = async (headers, text, fields = {}, request = {}) =>
@@ -55,6 +55,7 @@ export async function openDesk(redis, options: LonghaulOptions = {}, agents = [d
     prefix,
     url,
     agentUrl,
+    grpcAddress,
     call,
     send,
     /** What the executor sees as `ctx.caller`. */
