@@ -298,8 +298,8 @@ importers:
         specifier: ^1.7.5
         version: 1.7.5(@langchain/core@1.5.1(@opentelemetry/api@1.9.0)(@opentelemetry/exporter-trace-otlp-proto@0.223.3(@opentelemetry/api@1.9.0))(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.0))(openai@6.49.0(zod@4.6.7)))(react-dom@19.3.1(react@19.3.1))(react@19.3.1)(zod@4.6.7)
       '@langchain/openai':
-        specifier: ~1.5.8
-        version: 1.5.13(@langchain/core@1.5.1(@opentelemetry/api@1.9.0)(@opentelemetry/exporter-trace-otlp-proto@0.223.3(@opentelemetry/api@1.9.0))(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.0))(openai@6.49.0(zod@4.6.7)))(undici@7.30.5)
+        specifier: 1.5.8
+        version: 1.5.8(@langchain/core@1.5.1(@opentelemetry/api@1.9.0)(@opentelemetry/exporter-trace-otlp-proto@0.223.3(@opentelemetry/api@1.9.0))(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.0))(openai@6.49.0(zod@4.6.7)))
       '@pact-foundation/pact':
         specifier: ~16.5.0
         version: 16.5.0(debug@4.4.3(supports-color@7.2.0))(supports-color@7.2.0)
@@ -559,18 +559,6 @@ importers:
         specifier: workspace:*
         version: link:../protocol
 
-  packages/langgraph:
-    dependencies:
-      '@longhaul/agent':
-        specifier: workspace:*
-        version: link:../agent
-      '@longhaul/langchain':
-        specifier: workspace:*
-        version: link:../langchain
-      '@longhaul/protocol':
-        specifier: workspace:*
-        version: link:../protocol
-
   packages/lifecycle:
     dependencies:
       '@longhaul/protocol':
@@ -615,9 +603,6 @@ importers:
       '@longhaul/langchain':
         specifier: workspace:*
         version: link:../langchain
-      '@longhaul/langgraph':
-        specifier: workspace:*
-        version: link:../langgraph
       '@longhaul/lifecycle':
         specifier: workspace:*
         version: link:../lifecycle
@@ -1162,11 +1147,11 @@ packages:
       '@langchain/core': ^1.3.4
       zod: ^3.25.32 || ^4.2.0
 
-  '@langchain/openai@1.5.13':
-    resolution: {integrity: sha512-SA1QWNgM/p8xhdwU82CJ7OofhHEExpAaIwJ7j9ELIyVW795Mn0jDRQO/5yChawLcPhuLkeL+jMesi0FnXbImSg==}
-    engines: {node: '>=22'}
+  '@langchain/openai@1.5.8':
+    resolution: {integrity: sha512-BKzIgWYSXQ03V9F9u46vC12vZjHy8wyOt8H7VUrTWt6VdwSnnxXmjeEUEIkLjpU/bqVkGzHLXGCSMEHYbDSi5Q==}
+    engines: {node: '>=20'}
     peerDependencies:
-      '@langchain/core': ^1.2.11
+      '@langchain/core': ^1.2.8
 
   '@langchain/protocol@0.0.21':
     resolution: {integrity: sha512-HJS8Cd5GJ437MIrCnbrPHx0FJcluyOk5HdZzD081ap4SBzfWpAj/6AtI7fqpNSMo6VZEoEdaN9fIts8R0XR1AQ==}
@@ -2746,33 +2731,6 @@ packages:
       zod:
         optional: true
 
-  openai@7.79.0:
-    resolution: {integrity: sha512-7xnV6rv/rJjkCcC2KfMWVWAbsDP3n0nWm3z7AtJuigaCYBevxvTtQt5l/G+PC18hbG5fUVl3G/tHActX2SFpFA==}
-    engines: {node: '>=22.0.0'}
-    peerDependencies:
-      '@aws-sdk/credential-provider-node': '>=3.972.0 <4'
-      '@smithy/hash-node': '>=4.3.0 <5'
-      '@smithy/signature-v4': '>=5.4.0 <6'
-      google-auth-library: '>=9.15.1 <12'
-      undici: '>=5 <9'
-      ws: ^8.21.0
-      zod: ^3.25 || ^4.0
-    peerDependenciesMeta:
-      '@aws-sdk/credential-provider-node':
-        optional: true
-      '@smithy/hash-node':
-        optional: true
-      '@smithy/signature-v4':
-        optional: true
-      google-auth-library:
-        optional: true
-      undici:
-        optional: true
-      ws:
-        optional: true
-      zod:
-        optional: true
-
   p-cancelable@3.0.0:
     resolution: {integrity: sha512-mlVgR3PGuzlo0MmTdk4cXqXWlwQDLnONTAg6sm62XkMJEiRxN3GL3SffkYvqwonbkJBcrI7Uvv5Zh9yjvn2iUw==}
     engines: {node: '>=12.20'}
@@ -3619,18 +3577,16 @@ snapshots:
       - react
       - react-dom
 
-  '@langchain/openai@1.5.13(@langchain/core@1.5.1(@opentelemetry/api@1.9.0)(@opentelemetry/exporter-trace-otlp-proto@0.223.3(@opentelemetry/api@1.9.0))(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.0))(openai@6.49.0(zod@4.6.7)))(undici@7.30.5)':
+  '@langchain/openai@1.5.8(@langchain/core@1.5.1(@opentelemetry/api@1.9.0)(@opentelemetry/exporter-trace-otlp-proto@0.223.3(@opentelemetry/api@1.9.0))(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.0))(openai@6.49.0(zod@4.6.7)))':
     dependencies:
       '@langchain/core': 1.5.1(@opentelemetry/api@1.9.0)(@opentelemetry/exporter-trace-otlp-proto@0.223.3(@opentelemetry/api@1.9.0))(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.0))(openai@6.49.0(zod@4.6.7))
       js-tiktoken: 1.0.21
-      openai: 7.79.0(undici@7.30.5)(zod@4.6.7)
+      openai: 6.49.0(zod@4.6.7)
       zod: 4.6.7
     transitivePeerDependencies:
       - '@aws-sdk/credential-provider-node'
       - '@smithy/hash-node'
       - '@smithy/signature-v4'
-      - google-auth-library
-      - undici
       - ws
 
   '@langchain/protocol@0.0.21': {}
@@ -5003,11 +4959,6 @@ snapshots:
 
   openai@6.49.0(zod@4.6.7):
     optionalDependencies:
-      zod: 4.6.7
-
-  openai@7.79.0(undici@7.30.5)(zod@4.6.7):
-    optionalDependencies:
-      undici: 7.30.5
       zod: 4.6.7
 
   p-cancelable@3.0.0: {}

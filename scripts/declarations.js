@@ -14,9 +14,9 @@ execFileSync("node_modules/.bin/tsc", [...emit, "--rootDir", ".", "--outDir", ou
 for (const name of readdirSync(outDir, { recursive: true }).filter((file) => file.endsWith(".d.ts"))) {
   const file = join(outDir, name);
   const source = readFileSync(file, "utf8")
-    .replace(/"@longhaul\/([\w-]+)"/g, (_, workspace) => {
+    .replace(/"@longhaul\/([\w-]+)([\w/-]*)"/g, (_, workspace, folder) => {
       const group = existsSync(join("packages", workspace)) ? "packages" : "services";
-      return `"./${relative(dirname(file), join(outDir, group, workspace, "src/index.js"))}"`;
+      return `"./${relative(dirname(file), join(outDir, group, workspace, "src", folder, "index.js"))}"`;
     })
     .replace(/"(\.\.?\/[^"]*)\.ts"/g, '"$1.js"');
   writeFileSync(file, source);

@@ -1,3 +1,4 @@
+export * from "./adapter-hooks.ts";
 export * from "./call.ts";
 export { checkerFor } from "./checker.ts";
 export type * from "./context.ts";

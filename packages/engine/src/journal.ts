@@ -74,6 +74,15 @@ export class Journal {
     return this.#recorded.get(name)?.result;
   }
 
+  /** The steps that have ended under this prefix, oldest first. None of them counts as unreached from now on. */
+  reachSteps(prefix: string): EntryOf<"step" | "step-failed">[] {
+    return [...this.#recorded.values()].flatMap(({ result }) => {
+      if (!result.name.startsWith(prefix) || (result.type !== "step" && result.type !== "step-failed")) return [];
+      this.unreached.delete(result.name);
+      return result;
+    });
+  }
+
   retriesOf(name: string): Retry[] {
     return this.#retries.get(name) ?? [];
   }

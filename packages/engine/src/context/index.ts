@@ -1,6 +1,7 @@
-import { type Context, textOf } from "@longhaul/agent";
+import { type Context, provideAdapterHooks, textOf } from "@longhaul/agent";
 import type { Message } from "@longhaul/protocol";
 import type { Replay } from "../replay.ts";
+import { hooksOfCurrentScope } from "./adapter-hooks.ts";
 import { callMethods } from "./call-methods.ts";
 import { callbackMethods } from "./callback-methods.ts";
 import { chanceMethods } from "./chance-methods.ts";
@@ -15,7 +16,7 @@ import { waitMethods } from "./wait-methods.ts";
 export function createContext(replay: Replay, message: Message): Context {
   const { head, journal, top } = replay;
   const { metadata = {}, acceptedOutputModes = [], extensions = [], roles = [], scopes = [] } = journal.request;
-  return {
+  const ctx: Context = {
     taskId: head.id,
     contextId: head.contextId,
     caller: { ...head.owner, roles, scopes },
@@ -37,4 +38,5 @@ export function createContext(replay: Replay, message: Message): Context {
     ...usageMethod(replay),
     ...chanceMethods(replay),
   };
+  return provideAdapterHooks(ctx, () => hooksOfCurrentScope(replay));
 }
