@@ -27,6 +27,8 @@ export const ACCESS = {
   taskOwner:      [WHO,   OK,   GONE,     GONE,    NO,    GONE,    GONE, GONE,        NO,          GONE,          GONE],
   taskViewers:    [WHO,   NO,   NO,       NO,      OK,    OK,      OK,   GONE,        OK,          OK,            OK],
   taskOperators:  [WHO,   NO,   NO,       NO,      NO,    OK,      OK,   GONE,        NO,          OK,            OK],
+  taskAdmins:     [WHO,   NO,   NO,       NO,      NO,    NO,      OK,   GONE,        NO,          NO,            OK],
+  acmeAdmins:     [WHO,   NO,   NO,       NO,      NO,    NO,      OK,   NO,          NO,          NO,            OK],
 };
 
 /** The A2A operations. Each is tried on every binding, in both versions. */
@@ -84,4 +86,6 @@ export const ROUTES = {
   "POST /admin/tasks/:taskId/resume": { access: "taskOperators", task: "approval" },
   "POST /admin/tasks/:taskId/cancel": { access: "taskOperators" },
   "POST /admin/tasks/:taskId/rerun": { access: "taskOperators", task: "failed" },
+  "DELETE /admin/tasks/:taskId": { access: "taskAdmins" },
+  "DELETE /admin/callers": { access: "acmeAdmins", query: "?tenant=acme&subject=alice" },
 };

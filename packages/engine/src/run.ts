@@ -5,6 +5,7 @@ import {
   Change,
   cancelOwnTask,
   completeTask,
+  deleteTask,
   failTask,
   flagUnreached,
   type Head,
@@ -115,9 +116,8 @@ export class Run {
     const [record, [message], journal, log] = await this.#patiently(() =>
       Promise.all([tasks.read(id), tasks.history(id, 0, 1), tasks.journal(id), run.epoch > 1 ? tasks.events(id) : []]),
     );
-    if (!record || !message) throw new Error(`Task ${id} is no longer in Redis.`);
-    this.#version = record;
-    if (!this.#isOwner) return;
+    this.#version = record && message ? record : this.#asDeleted();
+    if (!this.#isOwner || !message) return;
 
     replay.journal.absorb(journal);
     replay.output.restore(log, new Set(journal.flatMap((entry) => (entry.type === "step" ? entry.attemptId : []))));
@@ -131,10 +131,18 @@ export class Run {
     const { tasks } = this.#options.store;
     this.#mayBeStale = false;
     const record = await this.#patiently(() => tasks.read(head.id));
-    if (!record) throw new Error(`Task ${head.id} is no longer in Redis.`);
-    this.#version = record;
-    if (this.#isOwner)
+    this.#version = record ?? this.#asDeleted();
+    if (record && this.#isOwner)
       journal.absorb(await this.#patiently(() => tasks.journal(head.id, journal.length, record.journalLength)));
+  }
+
+  /** A deleted task can be gone before its run has read of the cancel. */
+  #asDeleted(): TaskVersion {
+    const { store, workerId } = this.#options;
+    const cause = { actor: { type: "worker", id: workerId }, operation: "run" } as const;
+    const change = Change.to(this.#version.head, cause, store.clock.now());
+    deleteTask(change);
+    return { ...this.#version, head: change.head };
   }
 
   async #advance(): Promise<void> {

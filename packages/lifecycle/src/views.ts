@@ -11,9 +11,9 @@ import type { Head, Owner } from "./head.ts";
 
 // What callers see of stored data. Each view picks its fields by name, so that nothing private can slip through.
 
-/** To anyone but its owner, a task does not exist. */
-export function isVisibleTo({ owner }: Head, caller: Owner): boolean {
-  return owner.tenant === caller.tenant && owner.subject === caller.subject;
+/** To anyone but its owner, a task does not exist. Once it is deleted, nor does it to its owner. */
+export function isVisibleTo({ owner, deletedAt }: Head, caller: Owner): boolean {
+  return deletedAt === undefined && owner.tenant === caller.tenant && owner.subject === caller.subject;
 }
 
 export interface TaskContents {

@@ -151,7 +151,7 @@ export async function openLonghaul(settings: Settings, log: Logger, appAuth: App
 
     async startWorker(agents: Agent[]): Promise<RunningWorker> {
       const { stop } = await run(
-        () => startWorker({ store, agents, push: settings, concurrency, log, debug }),
+        () => startWorker({ store, agents, push: settings, retentionMs: settings.retention, concurrency, log, debug }),
         (worker) => worker.stop(settings.shutdownGrace),
       );
       log.info(

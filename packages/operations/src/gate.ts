@@ -73,6 +73,7 @@ export class Gate {
     return this.pass(attempt, async () => {
       const record = await this.#runtime.store.tasks.read(taskId);
       if (!record || !hasRole(caller, "viewer", record.head.owner.tenant)) throw taskNotFound(taskId);
+      if (record.head.deletedAt !== undefined && operation !== "operator.deleteTask") throw taskNotFound(taskId);
       requireRole(caller, RULES[operation].role, "This operation", record.head.owner.tenant);
       return run(record);
     });

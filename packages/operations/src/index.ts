@@ -1,5 +1,6 @@
 export { ANONYMOUS } from "@longhaul/auth";
 export type { Call, EventStream, NumberedEvent } from "./call.ts";
+export { callerQuerySchema, deletedSchema } from "./deletions.ts";
 export {
   failedDeliveriesQuerySchema,
   failedDeliveriesSchema,

@@ -29,9 +29,7 @@ export async function listTasks(runtime: Runtime, call: Call, request: ListTasks
   const matching = records.flatMap((record) =>
     record && (status ?? record.status.state) === record.status.state ? record : [],
   );
-  const snapshots = await Promise.all(
-    matching.map((record) => store.tasks.snapshot(record, { historyLength, artifacts: includeArtifacts })),
-  );
+  const snapshots = await store.tasks.snapshots(matching, { historyLength, artifacts: includeArtifacts });
   const tasks = snapshots.map((task): Task => (includeArtifacts ? { ...task, artifacts: task.artifacts ?? [] } : task));
   tasks.sort((a, b) => Date.parse(b.status.timestamp ?? "") - Date.parse(a.status.timestamp ?? ""));
 

@@ -24,6 +24,7 @@ import type { Store } from "@longhaul/store";
 import { calledAgent, findAgent } from "./agents.ts";
 import type { Call, EventStream } from "./call.ts";
 import { cancelTask } from "./cancel-task.ts";
+import { Deletions } from "./deletions.ts";
 import { Deliveries } from "./deliveries.ts";
 import { Drain } from "./drain.ts";
 import { Gate } from "./gate.ts";
@@ -58,6 +59,7 @@ export class Operations {
   readonly operator: Operator;
   readonly insight: Insight;
   readonly deliveries: Deliveries;
+  readonly deletions: Deletions;
   readonly #runtime: Runtime;
 
   constructor({ authenticator, caps, pushAllow, ...options }: OperationsOptions) {
@@ -70,6 +72,7 @@ export class Operations {
     this.gate = new Gate(this.#runtime, authenticator ?? new Authenticator({}, options.log));
     this.deliveries = new Deliveries(options.store, this.gate);
     this.insight = new Insight(this.#runtime, this.gate);
+    this.deletions = new Deletions(options.store, this.gate);
     this.operator = new Operator(this.#runtime, this.gate);
   }
 

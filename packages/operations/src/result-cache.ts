@@ -23,6 +23,9 @@ export function cacheFor(
 export async function useCachedResult({ tasks }: Store, change: Change): Promise<void> {
   const { cache } = change.head;
   if (!cache) return;
-  const source = (await tasks.cached(cache.key)).find(({ head }) => (head.finishedAt ?? 0) + cache.ttlMs > change.now);
-  if (source) completeFromCache(change, await tasks.snapshot(source, { historyLength: 0 }));
+  const isFresh = ({ finishedAt = 0, deletedAt }: Head): boolean =>
+    deletedAt === undefined && finishedAt + cache.ttlMs > change.now;
+  const source = (await tasks.cached(cache.key)).find(({ head }) => isFresh(head));
+  const [result] = source ? await tasks.snapshots([source], { historyLength: 0 }) : [];
+  if (result) completeFromCache(change, result);
 }

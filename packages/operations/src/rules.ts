@@ -38,6 +38,8 @@ export const RULES = {
   "operator.rerun": { role: "operator", writes: true },
   "operator.listFailedWebhooks": { role: "viewer", writes: false },
   "operator.resendWebhooks": { role: "operator", writes: true },
+  "operator.deleteTask": { role: "admin", writes: true },
+  "operator.deleteCaller": { role: "admin", writes: true },
 } satisfies Record<string, Rule>;
 
 export type RuleName = keyof typeof RULES;

@@ -5,6 +5,7 @@ import { outlastOutage } from "./connection.ts";
 import type { Feed } from "./feed.ts";
 import type { Keys } from "./keys.ts";
 import { readPage } from "./lists.ts";
+import { taskIsGone } from "./task-reader.ts";
 
 /** A reader that lets more than this pile up reads from the log instead. */
 const MAX_BUFFERED_CHARACTERS: number = 256 * 1024;
@@ -46,7 +47,7 @@ export async function* followLog(
     for (const notice of notices) {
       const [last, ...lines] = notice.split("\n");
       const unseen = Number(last) - cursor - events.length;
-      if (unseen > lines.length) mustRead = true;
+      if (last === "removed" || unseen > lines.length) mustRead = true;
       else if (unseen > 0) for (const line of lines.slice(-unseen)) events.push(JSON.parse(line));
     }
     notices = [];
@@ -57,6 +58,7 @@ export async function* followLog(
   const readLog = async (): Promise<LogEvent[]> => {
     mustRead = false;
     const page = await outlastOutage(() => readPage<LogEvent>(redis, keys.task(taskId, "log"), cursor), signal);
+    if (page.length === 0) throw taskIsGone(taskId);
     if (page.length < cursor) {
       throw new A2AError(
         "INVALID_PARAMS",

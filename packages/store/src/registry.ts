@@ -24,7 +24,7 @@ export interface WorkerPresence {
 export type LiveWorker = Omit<WorkerPresence, "leaseMs">;
 
 /** Stored for each worker. Manifests are stored once each, and named by their digests. */
-interface WorkerEntry {
+export interface WorkerEntry {
   manifests: string[];
   slots: number;
   startedAt: number;
@@ -34,7 +34,7 @@ interface WorkerEntry {
 }
 
 /** Stored for each agent: the manifest that stands while no worker is live. */
-interface AgentEntry {
+export interface AgentEntry {
   manifest: string;
   since: number;
 }
@@ -118,14 +118,16 @@ export class Registry {
   async announce({ id, manifests, startedAt, leaseMs, ...load }: WorkerPresence): Promise<void> {
     const redis = this.#redis;
     const texts = manifests.map((manifest) => ({ agent: manifest.name, text: JSON.stringify(manifest) }));
-    if (!(await reach(redis.hexists(this.#keys.registry("workers"), id)))) {
+    const names = texts.map(({ text }) => digest(text));
+    // Checked every time, since a manifest is removed once no worker has been seen with it for a while.
+    const stored = await Promise.all(names.map((name) => reach(redis.hexists(this.#keys.registry("manifests"), name))));
+    if (stored.includes(0) || !(await reach(redis.hexists(this.#keys.registry("workers"), id)))) {
       for (const [index, { agent, text }] of texts.entries()) {
         const first: AgentEntry = { manifest: digest(text), since: startedAt + index };
         await reach(redis.hset(this.#keys.registry("manifests"), first.manifest, text));
         await reach(redis.hsetnx(this.#keys.registry("agents"), agent, JSON.stringify(first)));
       }
     }
-    const names = texts.map(({ text }) => digest(text));
     const entry: WorkerEntry = { ...load, manifests: names, startedAt, expiresAt: this.#clock.now() + leaseMs };
     await reach(redis.hset(this.#keys.registry("workers"), id, JSON.stringify(entry)));
     await this.#tidy(await this.#read());

@@ -20,8 +20,10 @@ import { Limits } from "./limits/limits.ts";
 import { Queues } from "./queues.ts";
 import { findReceipt, type Receipt } from "./receipts.ts";
 import { Registry } from "./registry.ts";
+import { OldManifests } from "./removal/manifests.ts";
+import { Removal } from "./removal/removal.ts";
 import { TaskIndex } from "./task-index.ts";
-import { TaskReader, type TaskVersion } from "./task-reader.ts";
+import { TaskReader, type TaskVersion, taskIsGone } from "./task-reader.ts";
 import { Webhooks } from "./webhooks/webhooks.ts";
 
 const CLOCK_SYNC_MS = 10_000;
@@ -90,6 +92,8 @@ export class Store {
   readonly limits: Limits;
   readonly webhooks: Webhooks;
   readonly apiKeys: ApiKeys;
+  readonly removal: Removal;
+  readonly oldManifests: OldManifests;
   /** What is too large for Redis. */
   readonly blobs: Blobs;
   readonly #connections: Connections;
@@ -117,6 +121,9 @@ export class Store {
     this.webhooks = new Webhooks({ redis, keys, clock });
     this.limits = new Limits(redis, keys, this.#feed, this);
     this.apiKeys = new ApiKeys(redis, keys);
+    const parts = { redis, keys, store: this };
+    this.removal = new Removal(parts);
+    this.oldManifests = new OldManifests(parts);
     this.#committer = new Committer({ redis, keys, registry: this.registry, queues: this.queues, due: this.due });
     // Between two readings, and through an outage, the process's monotonic clock carries the time on.
     this.#clockSync = setInterval(() => clock.synchronize().catch(() => {}), CLOCK_SYNC_MS).unref();
@@ -148,7 +155,7 @@ export class Store {
       const result = await this.commit(change, version.revision, options);
       if (result.outcome !== "conflict") return result;
     }
-    throw new Error(`Task ${known.head.id} is no longer in Redis.`);
+    throw taskIsGone(known.head.id);
   }
 
   /** The receipt of an earlier request to this task, if it left one. */

@@ -1,5 +1,5 @@
 import { type Head, type JournalEntry, type LogEvent, type TimelineEntry, viewTask } from "@longhaul/lifecycle";
-import type { Message, Task, TaskStatus } from "@longhaul/protocol";
+import { A2AError, type Message, type Task, type TaskStatus } from "@longhaul/protocol";
 import type { Redis } from "ioredis";
 import { reach } from "./connection.ts";
 import { isTaskId } from "./ids.ts";
@@ -28,6 +28,15 @@ export interface SnapshotOptions {
 }
 
 const RECORD_KEYS: TaskKey[] = ["head", "commits", "status", "log", "history", "journal"];
+
+/** For a task that was there a moment ago. */
+export function taskIsGone(taskId: string): A2AError {
+  return new A2AError("TASK_NOT_FOUND", `Task ${taskId} has expired or been deleted.`, { metadata: { taskId } });
+}
+
+export function isGone(error: unknown): boolean {
+  return error instanceof A2AError && error.reason === "TASK_NOT_FOUND";
+}
 
 export class TaskReader {
   readonly #redis: Redis;
@@ -79,7 +88,7 @@ export class TaskReader {
     }
   }
 
-  /** The task as its caller sees it, as of the record. */
+  /** The task as its caller sees it, as of the record. Throws if it has been removed since. */
   async snapshot(
     record: TaskRecord,
     { historyLength = Infinity, artifacts = true }: SnapshotOptions = {},
@@ -89,7 +98,19 @@ export class TaskReader {
       this.history(id, Math.max(0, record.historyLength - historyLength), record.historyLength),
       artifacts ? this.events(id, 0, record.lastEventId) : [],
     ]);
+    const isWhole =
+      history.length === Math.min(historyLength, record.historyLength) &&
+      events.length === (artifacts ? record.lastEventId : 0);
+    if (!isWhole) throw taskIsGone(id);
     return viewTask({ ...record, history, events });
+  }
+
+  /** The same for several, less those that have been removed. */
+  async snapshots(records: TaskRecord[], options?: SnapshotOptions): Promise<Task[]> {
+    const tasks = records.map((record) =>
+      this.snapshot(record, options).catch((error) => (isGone(error) ? [] : Promise.reject(error))),
+    );
+    return (await Promise.all(tasks)).flat();
   }
 
   // Each of these takes the index of the first entry, and the index to stop before. The default is the whole list.

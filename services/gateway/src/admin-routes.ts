@@ -11,6 +11,7 @@ import {
 } from "@longhaul/operations";
 import type { Hono } from "hono";
 import { type AdminRoute, adminRoute, taskPath } from "./admin-route.ts";
+import { DELETION_ROUTES } from "./deletion-routes.ts";
 import { INSIGHT_ROUTES } from "./insight-routes.ts";
 
 /** The operator API. Routing and the OpenAPI document both come from this table. The first path that fits is taken. */
@@ -87,6 +88,7 @@ export const ADMIN_ROUTES: AdminRoute[] = [
     response: resentSchema,
     handle: ({ operations, call, params, body }) => operations.deliveries.resend(call, params.taskId, body),
   }),
+  ...DELETION_ROUTES,
 ];
 
 export function addAdminRoutes(app: Hono, operations: Operations, streams: EventStreamer): void {

@@ -14,6 +14,7 @@ import { Courier } from "./push/courier.ts";
 import type { PushSettings } from "./push/sender.ts";
 import { Runner } from "./runner.ts";
 import { Slots } from "./slots.ts";
+import { startSweeper } from "./sweeper.ts";
 
 const ANNOUNCE_EVERY_MS = 1000;
 /** After the grace period: the time that the last commits get, if Redis is there to take them. */
@@ -29,6 +30,8 @@ export interface WorkerOptions {
   debug: boolean;
   /** Default: as with nothing set. */
   push?: PushSettings;
+  /** How long finished tasks are kept. Default: for ever. */
+  retentionMs?: number;
 }
 
 export interface Worker {
@@ -65,6 +68,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   const stopWatching = store.watchWorker(workerId, (taskId) => runner.notify(taskId));
   const chores = new Chores({ store, calls, log, actor });
   const courier = new Courier(store, options.push ?? readSettings({ env: {} }), log);
+  const stopSweeping = startSweeper({ store, actor, log, retentionMs: options.retentionMs ?? Infinity });
   const queues = agents.flatMap((agent) =>
     store.queues
       .consume(agent.manifest.name, semver.major(agent.manifest.version), leaseMs)
@@ -94,6 +98,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
       await idleWithin(HAND_OVER_MS);
       for (const run of runner.runs) run.abandon();
       chores.stop();
+      stopSweeping();
       await courier.stop(Math.min(graceMs, HAND_OVER_MS));
       stopWatching();
       await Promise.all(queues.map(({ queue }) => queue.close()));

@@ -27,7 +27,7 @@ export function memoryMethods(
         patiently(frame, async () => {
           const records = await Promise.all((await findIds()).map((id) => store.tasks.read(id)));
           const own = records.flatMap((record) => (record && isVisibleTo(record.head, head.owner) ? record : []));
-          return JSON.stringify(await Promise.all(own.map((record) => store.tasks.snapshot(record))));
+          return JSON.stringify(await store.tasks.snapshots(own));
         }),
       );
       return JSON.parse(json);

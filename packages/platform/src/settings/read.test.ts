@@ -26,6 +26,7 @@ test("with nothing set, the defaults apply", () => {
     hsts: 31_536_000_000,
     concurrency: 64,
     shutdownGrace: 25_000,
+    retention: 7 * 86_400_000,
     logLevel: "info",
     debug: false,
   });
@@ -48,6 +49,8 @@ test.each([
   ["LONGHAUL_PARTITIONS", "1,024", { partitions: 1024 }],
   ["LONGHAUL_SHUTDOWN_GRACE", "1.5 Minutes", { shutdownGrace: 90_000 }],
   ["LONGHAUL_SHUTDOWN_GRACE", "0", { shutdownGrace: 0 }],
+  ["LONGHAUL_RETENTION", "30 days", { retention: 30 * 86_400_000 }],
+  ["LONGHAUL_RETENTION", "Forever", { retention: Infinity }],
   ["LONGHAUL_DEBUG", "Yes", { debug: true }],
   ["LONGHAUL_DEBUG", "off", { debug: false }],
   ["LONGHAUL_LOG_LEVEL", "WARNING", { logLevel: "warn" }],

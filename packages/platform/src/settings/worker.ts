@@ -1,4 +1,17 @@
+import { z } from "zod";
 import { duration, integer, setting } from "./setting.ts";
+
+const error = "a duration with a unit, such as 12h or 30d, from 1s to 10y; or forever";
+const forever = z
+  .string()
+  .regex(/^forever$/i)
+  .transform(() => Infinity);
+// Read on its own, so that the one message names both ways to write it.
+const period = z.union([z.number(), z.string()], { error }).transform((value, check) => {
+  const { data } = z.union([forever, duration("1s", "10y")]).safeParse(value);
+  if (data === undefined) check.addIssue(error);
+  return data ?? z.NEVER;
+});
 
 export const worker = {
   concurrency: setting(integer(1, 100_000).prefault(64), {
@@ -7,6 +20,10 @@ export const worker = {
   }),
   shutdownGrace: setting(duration("0s", "1d").prefault("25s"), {
     description: "How long a stopping worker lets running steps finish",
+    placeholder: "DURATION",
+  }),
+  retention: setting(period.prefault("7d"), {
+    description: "How long a finished task is kept, or forever. Give every worker the same",
     placeholder: "DURATION",
   }),
 };

@@ -2,11 +2,15 @@
 import type { Result } from "ioredis";
 import commit from "./commit.lua";
 import countRanges from "./count-ranges.lua";
+import dropPointers from "./drop-pointers.lua";
 import listTasks from "./list-tasks.lua";
 import moveWebhook from "./move-webhook.lua";
+import orderDeletion from "./order-deletion.lua";
 import sharePlaces from "./places.lua";
+import postpone from "./postpone.lua";
 import readPage from "./read-page.lua";
 import readTask from "./read-task.lua";
+import removeTask from "./remove-task.lua";
 import saveWebhook from "./save-webhook.lua";
 import settleDue from "./settle-due.lua";
 import takeDue from "./take-due.lua";
@@ -23,6 +27,10 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   takeTokens: { lua: takeTokens, numberOfKeys: 2 },
   settleDue: { lua: settleDue, numberOfKeys: 1 },
   moveWebhook: { lua: moveWebhook, numberOfKeys: 3 },
+  removeTask: { lua: removeTask },
+  dropPointers: { lua: dropPointers },
+  orderDeletion: { lua: orderDeletion, numberOfKeys: 1 },
+  postpone: { lua: postpone, numberOfKeys: 1 },
   saveWebhook: { lua: saveWebhook, numberOfKeys: 4 },
 };
 
@@ -43,6 +51,10 @@ declare module "ioredis" {
     takeDue(key: string, offset: number, lease: number, most: number): Result<[number, ...string[]], Context>;
     sharePlaces(keys: string[], request: string): Result<[taken: number, ahead: number, ...called: string[]], Context>;
     takeTokens(keys: string[], args: (string | number)[]): Result<[taken: number, waitMs: number], Context>;
+    removeTask(keyCount: number, keys: string[], args: string[]): Result<0 | 1, Context>;
+    dropPointers(keyCount: number, keys: string[], taskId: string): Result<null, Context>;
+    orderDeletion(key: string, now: number, taskIds: string[]): Result<null, Context>;
+    postpone(key: string, member: string, score: number): Result<null, Context>;
     settleDue(key: string, entry: string, leaseEnd: number, next: number | ""): Result<null, Context>;
   }
 }
