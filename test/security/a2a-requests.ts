@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { METHODS } from "../../packages/grpc/src/methods.ts";
 import { REST_ROUTES } from "../../packages/http/src/rest-routes.ts";
+import { V03_METHODS } from "../protocol/v03-methods.ts";
 import { userMessage } from "../support/index.ts";
 
 export const CONFIG_ID = "hook";
@@ -61,16 +62,3 @@ function jsonRpc(version, method, params) {
   const body = { jsonrpc: "2.0", id: 1, method, params };
   return { method: "POST", path: "", headers: { "A2A-Version": version }, body };
 }
-
-const V03_METHODS = {
-  sendMessage: "message/send",
-  sendStreamingMessage: "message/stream",
-  getTask: "tasks/get",
-  cancelTask: "tasks/cancel",
-  subscribeToTask: "tasks/resubscribe",
-  createTaskPushNotificationConfig: "tasks/pushNotificationConfig/set",
-  getTaskPushNotificationConfig: "tasks/pushNotificationConfig/get",
-  listTaskPushNotificationConfigs: "tasks/pushNotificationConfig/list",
-  deleteTaskPushNotificationConfig: "tasks/pushNotificationConfig/delete",
-  getExtendedAgentCard: "agent/getAuthenticatedExtendedCard",
-};

@@ -7,6 +7,7 @@ import { METHODS } from "../../packages/grpc/src/methods.ts";
 import { ERROR_CODES, v03Json, v03Proto } from "../../packages/protocol/src/index.ts";
 import { rawGrpc } from "../protocol/raw-grpc.ts";
 import { labAgent, startEverything } from "../protocol/server.ts";
+import { V03_METHODS } from "../protocol/v03-methods.ts";
 import { sendText } from "../support/index.ts";
 
 const RUNS = { seed: 20_261_225, numRuns: 300, endOnFailure: true };
@@ -115,22 +116,9 @@ async function http(path, init) {
   return { status: response.status, body: JSON.parse(json || "{}") };
 }
 
-const RPC_03 = {
-  sendMessage: "message/send",
-  sendStreamingMessage: "message/stream",
-  getTask: "tasks/get",
-  cancelTask: "tasks/cancel",
-  subscribeToTask: "tasks/resubscribe",
-  createTaskPushNotificationConfig: "tasks/pushNotificationConfig/set",
-  getTaskPushNotificationConfig: "tasks/pushNotificationConfig/get",
-  listTaskPushNotificationConfigs: "tasks/pushNotificationConfig/list",
-  deleteTaskPushNotificationConfig: "tasks/pushNotificationConfig/delete",
-  getExtendedAgentCard: "agent/getAuthenticatedExtendedCard",
-};
-
 test.each([
   ["1.0", "v1", (name) => name[0].toUpperCase() + name.slice(1)],
-  ["0.3", "json", (name) => RPC_03[name]],
+  ["0.3", "json", (name) => V03_METHODS[name]],
 ])("JSON-RPC %s answers with a result or a specified error", (version, dialect, methodOf) =>
   fuzz({ cut: choice.map((number) => number % 10 === 0) }, async (input) => {
     const [name, params] = pick(Object.entries(requests[dialect]), input.index);
