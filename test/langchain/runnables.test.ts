@@ -30,7 +30,7 @@ async function serve(agents) {
   defer(() => longhaul.close());
   await longhaul.startWorker(agents);
   const { url } = await longhaul.startGateway({ port: 0 });
-  return { url, client: createClient(`${url}/agents/main`) };
+  return createClient(`${url}/agents/main`);
 }
 
 test.each([
@@ -41,15 +41,14 @@ test.each([
   ["an agent", (model) => skillOf(createAgent({ model }))],
 ])("%s streams each token once, and its usage is added up", async (_, agentWith) => {
   const { model } = await modelOf(() => "Tea is good");
-  const { url, client } = await serve([agentWith(model)]);
+  const client = await serve([agentWith(model)]);
   const stream = client.stream("tea");
   const chunks = [];
   for await (const { event } of stream) if (event.artifactUpdate) chunks.push(event.artifactUpdate);
   expect(chunks.map(({ artifact }) => artifact.parts[0].text)).toEqual(["Tea ", "is ", "good", ""]);
   expect(chunks.at(-1).lastChunk).toBe(true);
 
-  const details = await (await fetch(`${url}/admin/tasks/${chunks[0].taskId}`)).json();
-  expect(details.usage).toMatchObject({ outputTokens: 3 });
+  expect((await client.getTask(chunks[0].taskId)).metadata.longhaul.usage).toMatchObject({ outputTokens: 3 });
 });
 
 test("a chain takes its skill's input, gives data under an output schema, and says when it needs one", async () => {
@@ -141,7 +140,7 @@ test("an agent's result is its last message, as middleware left it, or its struc
 });
 
 test("a tool with a client works outside a task and hands questions to the model, and one without says what it needs", async () => {
-  const { client } = await serve([
+  const client = await serve([
     agentOf("main", async (ctx) => `${ctx.text} for ${(await ctx.ask("who", "For whom?")).text}`),
   ]);
   const order = agentTool(client, { name: "order", description });
