@@ -194,6 +194,9 @@ importers:
       '@opentelemetry/api':
         specifier: 1.9.0
         version: 1.9.0
+      '@opentelemetry/context-async-hooks':
+        specifier: ^2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.0)
       '@opentelemetry/core':
         specifier: ^2.12.2
         version: 2.12.2(@opentelemetry/api@1.9.0)
@@ -209,7 +212,7 @@ importers:
       '@opentelemetry/resources':
         specifier: ^2.12.2
         version: 2.12.2(@opentelemetry/api@1.9.0)
-      '@opentelemetry/sdk-trace-node':
+      '@opentelemetry/sdk-trace-base':
         specifier: ^2.12.2
         version: 2.12.2(@opentelemetry/api@1.9.0)
       bullmq:
@@ -233,6 +236,9 @@ importers:
       hono:
         specifier: ^4.13.28
         version: 4.13.28
+      import-meta-resolve:
+        specifier: ^4.2.0
+        version: 4.2.0
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0(supports-color@7.2.0)
@@ -1269,12 +1275,6 @@ packages:
     engines: {node: ^18.19.0 || >=20.6.0}
     peerDependencies:
       '@opentelemetry/api': '>=1.3.0 <1.10.0'
-
-  '@opentelemetry/sdk-trace-node@2.12.2':
-    resolution: {integrity: sha512-onzM9qYpR1VcDTpDLZGNFoWL4P8P5/G12jNMkwh0oc5pQ5PB1/TwYTFtp1byDIwz9DNOdsQaFiRSfjZAlWYnUw==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': '>=1.0.0 <1.10.0'
 
   '@opentelemetry/sdk-trace@2.12.2':
     resolution: {integrity: sha512-ed/nVbQUNWvrcH9SqlZq+KXI/T2K9R8X12oU6KlDfTZNA5JfmnrOjOO4Ak+Ls3KR/hNYrq0IG5sG0TcUgYKZ7A==}
@@ -2350,6 +2350,9 @@ packages:
 
   immer@11.2.26:
     resolution: {integrity: sha512-NHZ1azJ8XTJY0eShnZuSFlvWY+jwtmpx1J69sXHssT9Fl9teTT1en/Majtd/2Ya6JlQwdlwBgKXECybMjgPdqw==}
+
+  import-meta-resolve@4.2.0:
+    resolution: {integrity: sha512-Iqv2fzaTQN28s/FwZAoFq0ZSs/7hMAHJVX+w8PZl3cY19Pxk6jFFalxQoIfW2826i/fDLXv8IiEZRIT0lDuWcg==}
 
   inherits@2.0.4:
     resolution: {integrity: sha512-k/vGaX4/Yla3WzyMCvTQOXYeIHvqOKtnqBduzTHpzpQZzAskKMhZ2K+EnBiSM9zGSoIFeMpXKxa4dYeZIQqewQ==}
@@ -3700,13 +3703,6 @@ snapshots:
       '@opentelemetry/sdk-trace': 2.12.2(@opentelemetry/api@1.9.0)
       '@opentelemetry/semantic-conventions': 1.45.0
 
-  '@opentelemetry/sdk-trace-node@2.12.2(@opentelemetry/api@1.9.0)':
-    dependencies:
-      '@opentelemetry/api': 1.9.0
-      '@opentelemetry/context-async-hooks': 2.12.2(@opentelemetry/api@1.9.0)
-      '@opentelemetry/core': 2.12.2(@opentelemetry/api@1.9.0)
-      '@opentelemetry/sdk-trace-base': 2.12.2(@opentelemetry/api@1.9.0)
-
   '@opentelemetry/sdk-trace@2.12.2(@opentelemetry/api@1.9.0)':
     dependencies:
       '@opentelemetry/api': 1.9.0
@@ -4639,6 +4635,8 @@ snapshots:
       safer-buffer: 2.1.2
 
   immer@11.2.26: {}
+
+  import-meta-resolve@4.2.0: {}
 
   inherits@2.0.4: {}
 

@@ -2,6 +2,7 @@ import type { Json, JsonObject, Message, Part, Task } from "@longhaul/protocol";
 import type { z } from "zod";
 import type { CallMethod } from "./call.ts";
 import type { Duration } from "./duration.ts";
+import type { TaskLog } from "./log.ts";
 import type { MapMethod } from "./map.ts";
 import type { RetryOptions } from "./retry.ts";
 
@@ -133,6 +134,13 @@ export interface Context {
   readonly acceptedOutputModes: string[];
   /** The URIs of the agent's extensions that the caller asked for. */
   readonly extensions: string[];
+  /**
+   * Logs with the task's and the trace's ids, and not again on replay.
+   *
+   * @example
+   * ctx.log.info("Order loaded", { orderId });
+   */
+  readonly log: TaskLog;
   /** Aborts when this run is over. Its `reason` says why, and `reason.taskEnded` whether no other run will follow. */
   readonly signal: AbortSignal;
   readonly conversation: Conversation;

@@ -95,7 +95,7 @@ export interface AgentDefinition<Inputs = Record<string, unknown>> {
   provider?: { organization: string; url: string };
   documentationUrl?: string;
   iconUrl?: string;
-  /** Declared on the card. `availability` is a fraction, such as 0.999. */
+  /** Declared on the card, and watched by the alert rules. `availability` is a fraction, such as 0.999. */
   serviceLevel?: { availability?: number; latency?: Duration };
   /** Shown on the card. */
   metadata?: JsonObject;

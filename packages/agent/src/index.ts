@@ -8,6 +8,7 @@ export { type Duration, durationSchema } from "./duration.ts";
 export { type ErrorKind, FatalError, type RecordedError, StepError, WaitTimeoutError } from "./errors.ts";
 export { dataOf, type Reading, readInput, readValue, textOf } from "./input.ts";
 export { toJsonSchema } from "./json-schema.ts";
+export type { TaskLog } from "./log.ts";
 export type * from "./manifest.ts";
 export type { ItemResult, MapOptions } from "./map.ts";
 export { type RetryOptions, retrySchema } from "./retry.ts";

@@ -28,6 +28,8 @@ export interface AgentManifest {
   maxConcurrentTasks?: number;
   rateLimit?: { requestsPerMinute: number; burstCapacity: number };
   limits?: Record<string, StepLimitManifest>;
+  /** Set by a worker in debug mode. */
+  debug?: true;
   serviceLevel?: { availability?: number; latencyMs?: number };
   metadata?: JsonObject;
 }

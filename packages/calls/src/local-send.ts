@@ -2,6 +2,7 @@ import { ANONYMOUS, type Identity } from "@longhaul/auth";
 import type { Call, Operations } from "@longhaul/operations";
 import { A2AError } from "@longhaul/protocol";
 import { isOutage, type Store } from "@longhaul/store";
+import { activeTrace } from "@longhaul/telemetry";
 import semver from "semver";
 import { callMetadata, type Delivery, type Sending } from "./delivery.ts";
 
@@ -26,7 +27,7 @@ export async function sendLocally(store: Store, operations: Operations, sending:
     signal,
     idempotencyKey: message.messageId,
     extensions: [],
-    trace: parent.trace,
+    trace: activeTrace() ?? parent.trace,
     fromTask: { parent: link, agent, ids },
   };
   try {

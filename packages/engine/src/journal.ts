@@ -26,6 +26,8 @@ export class Journal {
   readonly unreached: Set<string> = new Set();
   /** How many entries have been read. */
   length = 0;
+  /** The furthest position from which a result has been handed over. */
+  position = 0;
   /** The size of all results of steps and calls. */
   bytes = 0;
   /** The replay-safe time: that of the latest result handed over. */
@@ -102,6 +104,7 @@ export class Journal {
     const next = this.#ready.pop();
     if (!next) return;
     this.now = Math.max(this.now, next.time);
+    this.position = Math.max(this.position, next.position);
     this.#askers.get(next.result.name)?.(next.result);
     this.#askers.delete(next.result.name);
   }

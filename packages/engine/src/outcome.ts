@@ -10,7 +10,7 @@ export type Outcome =
   | { type: "complete"; message?: Part[]; isReply?: boolean }
   | { type: "reject"; reason: Part[] }
   | { type: "cancel"; reason: Part[] }
-  | { type: "fail"; failure: Failure; message: string; stack?: string }
+  | { type: "fail"; failure: Failure; message: string; stack?: string; thrown: unknown }
   | { type: "hand-over" };
 
 const CAUSES: Record<RecordedError["kind"], string> = {
@@ -27,7 +27,7 @@ export function failure(thrown: unknown, debug: boolean): Outcome {
   const message = messageOf(thrown).slice(0, MAX_DETAIL_LENGTH);
   const stack = thrown instanceof Error ? thrown.stack?.slice(0, MAX_DETAIL_LENGTH) : undefined;
   const shown = forCaller.message.slice(0, MAX_DETAIL_LENGTH) + (debug ? `\n\n${stack ?? message}` : "");
-  return { type: "fail", failure: { ...forCaller, message: shown }, message, stack };
+  return { type: "fail", failure: { ...forCaller, message: shown }, message, stack, thrown };
 }
 
 function describe(thrown: unknown): Failure {

@@ -17,6 +17,7 @@ import {
 } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { outlastOutage, type Store, type TaskVersion, Writer } from "@longhaul/store";
+import { inTrace, metrics, taskFields } from "@longhaul/telemetry";
 import { execute } from "./execute.ts";
 import type { Outcome } from "./outcome.ts";
 import { Replay } from "./replay.ts";
@@ -58,13 +59,14 @@ export class Run {
     this.#replay = new Replay({
       ...options,
       head,
-      log: options.log.child({ taskId: head.id }),
+      log: options.log.child(taskFields(head)),
       poke: () => this.#poke(),
     });
   }
 
   /** Resolves when the run is over and its slot is free, whatever the executor's own code still does. */
   async run(): Promise<void> {
+    metrics.runs.inc();
     try {
       await this.#start();
       while (this.#isOwner) {
@@ -76,6 +78,7 @@ export class Run {
     } catch (error) {
       if (!this.#abandoned.signal.aborted) throw error;
     } finally {
+      metrics.runs.dec();
       this.#replay.top.lifetime.end(whyOver(this.#version.head), isTerminal(this.#version.head.state));
       for (const release of this.#replay.outbox.take().waiters) release();
     }
@@ -121,7 +124,7 @@ export class Run {
 
     replay.journal.absorb(journal);
     replay.output.restore(log, new Set(journal.flatMap((entry) => (entry.type === "step" ? entry.attemptId : []))));
-    execute(replay, message).catch(replay.fail);
+    inTrace(replay.head, () => execute(replay, message)).catch(replay.fail);
     this.#poke();
   }
 
@@ -219,8 +222,8 @@ export class Run {
   #end(change: Change, outcome: Outcome): void {
     if (outcome.type !== "hand-over" && !change.head.held) this.#checkReach(change);
     if (outcome.type === "fail") {
-      const { failure, message, stack } = outcome;
-      this.#replay.log.error({ code: failure.code, stack: stack ?? message }, "the task failed");
+      const { failure, message, stack, thrown } = outcome;
+      this.#replay.log.error({ code: failure.code, step: failure.source, thrown }, "Task failed");
       change.tellOperators({ type: "error", message, stack });
       failTask(change, failure);
     } else if (outcome.type === "hand-over") handOverRun(change);

@@ -1,7 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { type RetryManifest, type Step, StepError } from "@longhaul/agent";
 import { forgiveCrashes } from "@longhaul/lifecycle";
-import { readError } from "./error-kinds.ts";
+import { AttemptReport, metrics } from "@longhaul/telemetry";
+import { type ReadError, readError } from "./error-kinds.ts";
 import { Fault } from "./fault.ts";
 import type { Attempt, Frame } from "./frame.ts";
 import { idempotencyKey } from "./idempotency-key.ts";
@@ -140,12 +141,19 @@ export class Steps {
     frame.lifetime.onEnd(() => output.withdrawAttempt(attempt.id));
     const startedAt = store.clock.now();
 
-    const ending = await this.#execute(frame, request, retries.length + 1);
-    if (ending === "abandoned" || parent.lifetime.ended) return false;
-    if ("thrown" in ending) {
-      frame.lifetime.end("This attempt of the step has failed.");
-      return this.#recordFailure(request, retries, ending.thrown);
+    const report = new AttemptReport(head, request.name, retries.length + 1);
+    const ending = await report.run(() => this.#execute(frame, request, retries.length + 1));
+    if (ending === "abandoned" || parent.lifetime.ended) {
+      report.end("cut_off");
+      return false;
     }
+    if ("thrown" in ending) {
+      const read = readError(ending.thrown);
+      report.end("failed", read.error);
+      frame.lifetime.end("This attempt of the step has failed.");
+      return this.#recordFailure(request, retries, ending.thrown, read);
+    }
+    report.end("succeeded");
     this.#recordSuccess(frame, attempt, {
       value: ending.returned,
       startedAt,
@@ -205,9 +213,13 @@ export class Steps {
     }, value.length);
   }
 
-  async #recordFailure({ name, retry, call }: StepRequest, retries: Retry[], thrown: unknown): Promise<boolean> {
-    const { outbox, log } = this.#replay;
-    const read = readError(thrown);
+  async #recordFailure(
+    { name, retry, call }: StepRequest,
+    retries: Retry[],
+    thrown: unknown,
+    read: ReadError,
+  ): Promise<boolean> {
+    const { head, outbox, log } = this.#replay;
     const { error } = read;
     const attempts = retries.length + 1;
     const delayMs = retryDelay(
@@ -217,9 +229,10 @@ export class Steps {
     );
     const stack = thrown instanceof Error ? thrown.stack : undefined;
     log.warn(
-      { step: name, attempt: attempts, kind: error.kind, retryInMs: delayMs, stack: stack ?? error.message },
-      "a step's attempt failed",
+      { step: name, attempt: attempts, kind: error.kind, retryInMs: delayMs, httpStatus: error.status, thrown },
+      "Step failed",
     );
+    if (delayMs !== undefined) metrics.retries.inc({ agent: head.agent, kind: error.kind });
 
     outbox.push((change) => {
       change.record(

@@ -7,11 +7,15 @@ const STALL_MS = 60_000;
 
 /** One gRPC call, as bytes in and bytes out. */
 export class Exchange {
+  readonly headers: Headers = new Headers();
   readonly #call: ServerDuplexStream<Buffer, Buffer>;
   readonly #gone = new AbortController();
 
   constructor(call: ServerDuplexStream<Buffer, Buffer>) {
     this.#call = call;
+    for (const [name, values] of Object.entries(call.metadata.toJSON())) {
+      for (const value of values) if (typeof value === "string") this.headers.append(name, value);
+    }
     call.once("cancelled", () => this.#gone.abort());
   }
 
@@ -25,10 +29,7 @@ export class Exchange {
     const call = this.#call;
     const url = `http://${call.getHost()}${call.getPath()}`;
     if (!URL.canParse(url)) throw new A2AError("INVALID_REQUEST", "The call's authority is not a host and a port.");
-    const headers = new Headers();
-    for (const [name, values] of Object.entries(call.metadata.toJSON())) {
-      for (const value of values) if (typeof value === "string") headers.append(name, value);
-    }
+    const { headers } = this;
     return { method: "POST", url, headers, socket: { address: call.getPeer().replace(/:\d+$/, ""), encrypted } };
   }
 

@@ -13,6 +13,7 @@ import {
 import type { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
 import { A2AError } from "@longhaul/protocol";
+import { RequestReport } from "@longhaul/telemetry";
 import { decodeRequest, encodeMessage } from "./codec.ts";
 import type { Exchange } from "./exchange.ts";
 import type { Method } from "./methods.ts";
@@ -36,20 +37,35 @@ export async function serveCall(
   binding: GrpcBinding,
   encrypted: boolean,
 ): Promise<void> {
+  const report = new RequestReport(binding.log, { headers: exchange.headers, operation: "a2a", transport: "grpc" });
+  report.calls(method.operation);
   try {
-    await answer(exchange, binding.operations.gate.perimeter.locate(exchange.arrival(encrypted)), method, binding);
+    const visit = binding.operations.gate.perimeter.locate(exchange.arrival(encrypted));
+    await report.run(() => answer(exchange, visit, method, binding, report));
     exchange.end();
-  } catch (error) {
-    exchange.end(statusOf(toA2AError(error, binding.log), method.dialect.version));
+  } catch (thrown) {
+    const error = toA2AError(thrown, binding.log);
+    // A client that has hung up is told nothing, and has not been failed.
+    if (!exchange.signal.aborted) report.failed(error.reason);
+    exchange.end(statusOf(error, method.dialect.version));
   }
+  report.end();
 }
 
-async function answer(exchange: Exchange, visit: Visit, method: Method, binding: GrpcBinding): Promise<void> {
+async function answer(
+  exchange: Exchange,
+  visit: Visit,
+  method: Method,
+  binding: GrpcBinding,
+  report: RequestReport,
+): Promise<void> {
   const { operations, handlers } = binding;
   const { headers } = visit;
   const origin = await originOf(visit, operations);
   checkVersion(headers, method);
-  const params = decodeRequest(method.request, await exchange.receive());
+  const request = await exchange.receive();
+  report.inputBytes = request.length;
+  const params = decodeRequest(method.request, request);
   const invocation = prepare(handlers, method.dialect, method.operation, params);
   const call: WireCall = {
     ...origin,
@@ -57,19 +73,24 @@ async function answer(exchange: Exchange, visit: Visit, method: Method, binding:
     agent: invocation.tenant ?? (headers.get(AGENT_METADATA) || undefined),
     protocolVersion: method.dialect.version,
     signal: exchange.signal,
+    report,
+    trace: report.trace,
     rootUrl: binding.rootUrl(visit.url),
     // The proto of 0.3 has one method for cards, and its clients call it for the public one too.
     anyCard: method.dialect.version === "0.3",
   };
+  report.askedFor(call.agent);
   const confirmed = await confirmExtensions(headers, call, operations);
   const outcome = await invocation.run(call);
 
   // Not sooner: a client's retry policy applies only to a call that failed before its headers.
   exchange.sendHeaders(confirmed);
-  if (outcome.kind === "result") await exchange.send(encodeMessage(method.response, outcome.result));
+  const send = (message: unknown): Promise<void> => exchange.send(report.sent(encodeMessage(method.response, message)));
+  if (outcome.kind === "result") await send(outcome.result);
   if (outcome.kind !== "stream") return;
+  report.opensStream();
   for await (const batch of outcome.events) {
-    for (const event of batch) await exchange.send(encodeMessage(method.response, outcome.encode(event)));
+    for (const event of batch) await send(outcome.encode(event));
   }
 }
 

@@ -24,14 +24,18 @@ export async function invoke(
   invocation: Invocation,
 ): Promise<Outcome> {
   const { headers, signal } = c.req.raw;
+  const report = c.get("longhaulReport");
   const call: WireCall = {
     ...origin,
     ...readParameters(headers),
     agent: c.req.param(AGENT_PARAM) ?? invocation.tenant,
     protocolVersion: version,
     signal,
+    report,
+    trace: report?.trace,
     rootUrl: rootUrl(c, publicUrl),
   };
+  report?.askedFor(call.agent);
   for (const [name, value] of await confirmExtensions(headers, call, operations)) c.header(name, value);
   return invocation.run(call);
 }

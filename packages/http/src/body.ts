@@ -22,12 +22,20 @@ export class BodyTooLargeError extends A2AError {
   }
 }
 
+const sizes: WeakMap<Request, number> = new WeakMap();
+
+/** The bytes in the request's body, if it was read to its end. */
+export function bodySize(request: Request): number {
+  return sizes.get(request) ?? 0;
+}
+
 /** The request's JSON, or undefined when it has no body. */
 export async function readJson(request: Request): Promise<unknown> {
   const bytes = await atPace((progress) => readBytes(request, progress)).catch((error: unknown) => {
     if (error instanceof A2AError) throw error;
     throw new A2AError("INVALID_REQUEST", "The request body could not be read to its end.", { cause: error });
   });
+  sizes.set(request, bytes.length);
   if (bytes.length === 0) return undefined;
 
   const text = decode(bytes, request.headers);

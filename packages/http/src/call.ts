@@ -1,5 +1,5 @@
 import type { Identity, Visit } from "@longhaul/auth";
-import { type Call, type Operations, readTrace } from "@longhaul/operations";
+import type { Call, Operations } from "@longhaul/operations";
 import { A2AError, LONGHAUL_EXTENSION_URI, MAX_ID_LENGTH } from "@longhaul/protocol";
 import type { Context } from "hono";
 import { basePath } from "hono/route";
@@ -46,12 +46,11 @@ export function rootUrl(c: Context, publicUrl: string | undefined): string {
 }
 
 /** What a call takes from HTTP headers or, under the same names, from gRPC metadata. */
-export function readParameters(headers: Headers): Pick<Call, "lastEventId" | "waitSeconds" | "extensions" | "trace"> {
+export function readParameters(headers: Headers): Pick<Call, "lastEventId" | "waitSeconds" | "extensions"> {
   return {
     lastEventId: headers.get("Last-Event-ID") || undefined,
     waitSeconds: preferredWait(headers.get("Prefer")),
     extensions: [...new Set(EXTENSION_HEADERS.flatMap((name) => splitList(headers.get(name))))],
-    trace: readTrace(headers.get("traceparent") ?? "", headers.get("tracestate") ?? ""),
   };
 }
 

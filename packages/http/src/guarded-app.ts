@@ -5,6 +5,7 @@ import type { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
 import type { Context, Hono, MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
+import { reportRequests } from "./report.ts";
 import { createApp } from "./respond.ts";
 import { addHealthRoutes } from "./routes.ts";
 
@@ -37,6 +38,7 @@ export function createGuardedApp(operations: Operations, log: Logger): Hono {
 
   // Probes come straight to the process, by its address and without TLS.
   addHealthRoutes(app, operations);
+  app.use(reportRequests(log));
   app.use((c, next) => {
     gate.admit(c.get("longhaulVisit"));
     return next();

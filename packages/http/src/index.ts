@@ -22,6 +22,7 @@ export {
   listen,
   rawResponse,
 } from "./listen.ts";
+export { counted } from "./report.ts";
 export { challengeOf, createApp } from "./respond.ts";
 export { REST_ROUTES, type RestRoute } from "./rest-routes.ts";
 export { AGENT_PATHS, addA2ARoutes, addHealthRoutes } from "./routes.ts";

@@ -7,6 +7,7 @@ import { readOrigin } from "./call.ts";
 import { isStreaming, type Outcome, prepare } from "./dispatch.ts";
 import { httpStatus, jsonRpcError, toA2AError } from "./errors.ts";
 import { findMethod } from "./jsonrpc-methods.ts";
+import { counted } from "./report.ts";
 import { refuse } from "./respond.ts";
 import { type EventStreamer, errorFrame, SSE_HEADERS } from "./streams.ts";
 import { namedVersion, versionsToTry } from "./version.ts";
@@ -36,6 +37,7 @@ export async function serveJsonRpc(c: Context, options: BindingOptions): Promise
     if (isRecord(body)) id = requestIdSchema.safeParse(body.id).data ?? null;
     const { method, params } = readEnvelope(body);
     const { dialect, name } = findMethod(method, versionsToTry(namedVersion(c.req)));
+    c.get("longhaulReport")?.calls(name);
     const invocation = prepare(options.handlers, dialect, name, params ?? {});
     // 0.3 clients look for a streaming operation's refusal only inside the stream.
     errorsInStream = dialect.version === "0.3" && isStreaming(name);
@@ -45,7 +47,8 @@ export async function serveJsonRpc(c: Context, options: BindingOptions): Promise
     const body = failure(id, error);
     const status = httpStatus(error);
     if (KEPT_STATUSES.has(status)) return refuse(c, error, { body, status });
-    return errorsInStream ? c.body(errorFrame(body), 200, SSE_HEADERS) : c.json(body);
+    c.get("longhaulReport")?.failed(error.reason);
+    return errorsInStream ? c.body(counted(c, errorFrame(body)), 200, SSE_HEADERS) : json(c, body);
   }
 }
 
@@ -62,7 +65,7 @@ function readEnvelope(body: unknown): z.output<typeof envelopeSchema> {
 function answer(c: Context, id: RequestId, outcome: Outcome, streams: EventStreamer): Response {
   switch (outcome.kind) {
     case "result":
-      return c.json(success(id, outcome.result));
+      return json(c, success(id, outcome.result));
     case "nothing-left":
       return c.body(null, 204);
     case "stream":
@@ -72,6 +75,10 @@ function answer(c: Context, id: RequestId, outcome: Outcome, streams: EventStrea
         encodeError: (error) => failure(id, error),
       });
   }
+}
+
+function json(c: Context, body: object): Response {
+  return c.body(counted(c, JSON.stringify(body)), 200, { "Content-Type": "application/json" });
 }
 
 function success(id: RequestId, result: unknown): object {

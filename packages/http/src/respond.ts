@@ -4,6 +4,7 @@ import { type Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { BodyTooLargeError } from "./body.ts";
 import { HttpError, httpStatus, quote, statusError, toA2AError } from "./errors.ts";
+import { counted } from "./report.ts";
 
 /** How long the rest of an oversized body is read and dropped before the connection is given up. */
 const DISCARD_MS = 30_000;
@@ -22,7 +23,8 @@ export function refuse(c: Context, error: A2AError, { body, status, contentType 
   const challenge = challengeOf(error);
   if (challenge) headers["WWW-Authenticate"] = challenge;
 
-  const json = JSON.stringify(body);
+  c.get("longhaulReport")?.failed(error.reason);
+  const json = counted(c, JSON.stringify(body));
   if (!(error instanceof BodyTooLargeError && error.unread)) return c.body(json, status, headers);
   headers["Content-Length"] = String(Buffer.byteLength(json));
   return c.body(sendWhileDiscarding(json, error.unread), status, headers);

@@ -5,6 +5,7 @@ import { readJson } from "./body.ts";
 import { readOrigin } from "./call.ts";
 import { prepare } from "./dispatch.ts";
 import { httpStatus, jsonRpcError, statusError, toA2AError } from "./errors.ts";
+import { counted } from "./report.ts";
 import { refuse } from "./respond.ts";
 import { matchPath, operationFor } from "./rest-match.ts";
 import { namedVersion, versionsToTry } from "./version.ts";
@@ -22,6 +23,7 @@ export async function serveRest(c: Context, options: BindingOptions, path: strin
   try {
     const { version, route, values } = matchPath(path, versionsToTry(namedVersion(c.req)));
     const name = operationFor(route, c.req.method);
+    c.get("longhaulReport")?.calls(name);
     const origin = await readOrigin(c, options.operations);
     const params = route.request(values, await readFields(c));
     const outcome = await invoke(
@@ -33,7 +35,7 @@ export async function serveRest(c: Context, options: BindingOptions, path: strin
     );
     switch (outcome.kind) {
       case "result":
-        return c.body(JSON.stringify(outcome.result), 200, {
+        return c.body(counted(c, JSON.stringify(outcome.result)), 200, {
           "Content-Type": contentType,
           "Cache-Control": "no-store",
         });

@@ -14,6 +14,7 @@ export const AGENT_PATHS = ["/a2a", `/agents/:${AGENT_PARAM}`];
 export function addA2ARoutes(app: Hono, options: BindingOptions): void {
   for (const base of AGENT_PATHS) {
     app.all(`${base}/*`, (c) => {
+      c.get("longhaulReport")?.askedFor(c.req.param(AGENT_PARAM));
       const path = pathBelowBase(c);
       if (path) return serveRest(c, options, path);
       if (c.req.method === "POST") return serveJsonRpc(c, options);

@@ -21,6 +21,8 @@ export interface Head {
   showing: string;
   createdAt: number;
   startedAt?: number;
+  /** When a person last let it go on. */
+  resumedAt?: number;
   finishedAt?: number;
   /** An admin has deleted it. Nobody can see it, and it stays only until other tasks have heard of its end. */
   deletedAt?: number;
@@ -54,6 +56,8 @@ export interface Head {
   /** How many calls lie between it and a task that no agent sent. */
   depth?: number;
   trace?: TraceContext;
+  /** The last line of `ctx.log` outside a step that was written. */
+  logged?: LogMark;
   /** The ends after which its skill cleans up. */
   cleansUpAfter?: CleanupReason[];
   /** The id of the task that cleans up after it. */
@@ -72,7 +76,13 @@ export interface Head {
 
 export type CleanupReason = "canceled" | "failed";
 
-/** The W3C headers that the task was sent with. */
+/** The `line`th since the executor was handed the result at `position` in the journal. */
+export interface LogMark {
+  position: number;
+  line: number;
+}
+
+/** The span that sent the task, as W3C headers. */
 export interface TraceContext {
   traceparent: string;
   tracestate?: string;
@@ -115,6 +125,8 @@ export interface RunState {
   phase: "idle" | "queued" | "running";
   /** Counts the times that the task was queued. A job with another number is stale. */
   wake: number;
+  /** When it was last queued. Absent for the first time, which is when it was created. */
+  queuedAt?: number;
   /** Counts claims. Only the holder of the latest may write. */
   epoch: number;
   /** Set while running. */

@@ -36,6 +36,7 @@ export {
   suspendRun,
 } from "./runs.ts";
 export { reportProgress, WIRE_STATE } from "./status.ts";
+export { turnEndedBy } from "./turns.ts";
 export { addUsage } from "./usage.ts";
 export { isVisibleTo, type TaskContents, viewEvent, viewTask } from "./views.ts";
 export { dropWaits, fireTimers, nextTimer, openWaits } from "./waits.ts";

@@ -53,6 +53,7 @@ export function rerunTask(failed: FailedTask, id: string, cause: Cause, now: num
     cleansUpAfter,
     cleanupOf,
     deadlineAt,
+    trace: head.trace,
   };
   const change = createTask({ ...task, createdAt: now, rerunOf: head.id }, first, request.request, cause);
   // Attempt ids start with the epoch, and the copied output names the old ones.

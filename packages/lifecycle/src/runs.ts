@@ -10,7 +10,7 @@ const CRASHES_BEFORE_FAILING: number = CRASHES_BEFORE_ALONE + 2;
 /** Queues a run, unless one is on its way or under way. A live run hears of the change by itself. */
 export function wake(change: Change): void {
   const { run, held } = change.head;
-  if (run.phase === "idle" && !held) change.setRun({ phase: "queued", wake: run.wake + 1 });
+  if (run.phase === "idle" && !held) change.setRun({ phase: "queued", wake: run.wake + 1, queuedAt: change.now });
 }
 
 /** A job for a task that is still marked as running means that its worker is gone. */

@@ -3,6 +3,7 @@ import { A2AError, type JsonObject, type Message, type Part, type TaskState } fr
 import type { Change } from "./change.ts";
 import type { Head, Wait } from "./head.ts";
 import { nextState, type State, type Trigger } from "./machine.ts";
+import { isAgentsTurn } from "./turns.ts";
 
 /** A2A has no paused state. Shown as INPUT_REQUIRED, it would invite callers to approve their own requests. */
 export const WIRE_STATE: Record<State, TaskState> = {
@@ -36,6 +37,7 @@ export function move(change: Change, trigger: Trigger, message?: Message): void 
     throw new A2AError("UNSUPPORTED_OPERATION", `Task ${change.head.id} is ${from}, so it cannot ${trigger}.`);
   }
   change.set({ state: to });
+  if (isAgentsTurn(to) && !isAgentsTurn(from)) change.set({ resumedAt: change.now });
   if (to !== from) change.tellOperators({ type: "transition", from, to });
   announce(change, message);
 }

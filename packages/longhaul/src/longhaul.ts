@@ -6,7 +6,8 @@ import { createFanout } from "@longhaul/fanout";
 import { CardSigner, createGateway, createHandlers, interfaceLister, readCardKeys } from "@longhaul/gateway";
 import { listen } from "@longhaul/http";
 import { Operations } from "@longhaul/operations";
-import type { Logger, Settings } from "@longhaul/platform";
+import { filterErrors, type Logger, type Settings } from "@longhaul/platform";
+import { startTracing } from "@longhaul/telemetry";
 import { startWorker } from "@longhaul/worker";
 import { openStorage } from "./storage.ts";
 
@@ -53,8 +54,10 @@ function onHostOf(called: URL, gatewayUrl: string | undefined): string {
 }
 
 /** The one place where the services are put together, for the commands and for `longhaul/server` alike. */
-export async function openLonghaul(settings: Settings, log: Logger, appAuth: AppAuth = {}): Promise<Longhaul> {
+export async function openLonghaul(settings: Settings, logger: Logger, appAuth: AppAuth = {}): Promise<Longhaul> {
   const { defaultAgent, publicUrl, concurrency, debug } = settings;
+  const log = filterErrors(logger, settings);
+  const flushSpans = await startTracing(log);
   const tls = readTlsFiles(settings);
   const signer = new CardSigner(await readCardKeys(settings), publicUrl);
   const authenticator = new Authenticator({ ...settings, ...appAuth }, log);
@@ -157,6 +160,7 @@ export async function openLonghaul(settings: Settings, log: Logger, appAuth: App
       log.info(
         `The worker is running ${agents.map(({ manifest }) => `${manifest.name}@${manifest.version}`).join(", ")}`,
       );
+      if (debug) log.warn("Debug mode is on: callers see the messages and stacks of agents' errors");
       return { stop };
     },
 
@@ -166,7 +170,7 @@ export async function openLonghaul(settings: Settings, log: Logger, appAuth: App
       try {
         await Promise.all([...stops].map((stop) => stop()));
       } finally {
-        await closeStorage();
+        await Promise.all([closeStorage(), flushSpans()]);
       }
     }),
   };

@@ -114,6 +114,7 @@ async function startTask(send: Send): Promise<TaskRecord> {
   });
   if (result.outcome === "repeat") return readOwnTask(runtime, call, taskOfRepeat(result.receipt, identity), agent);
   if (result.outcome === "conflict") throw new Error(`The new task id ${ids.id} is taken.`);
+  call.report?.concerns(change.head);
   return recordOfNew(change, result.version.revision);
 }
 

@@ -18,6 +18,7 @@ export async function findAgent({ store, defaultAgent }: Runtime, wanted: string
 /** The agent that a call is for, if the caller has its scopes and it speaks the call's version of the protocol. */
 export async function calledAgent(runtime: Runtime, call: Call): Promise<AgentManifest> {
   const agent = call.fromTask?.agent ?? (await findAgent(runtime, call.agent));
+  call.report?.askedFor(call.agent, agent.name);
   requireScopes(call.caller, agent.scopes, `The agent ${agent.name}`);
   if (call.fromTask || agent.protocolVersions.includes(call.protocolVersion)) return agent;
   const spoken = agent.protocolVersions.join(" and ");

@@ -2,6 +2,7 @@ import type { AgentManifest } from "@longhaul/agent";
 import type { Identity } from "@longhaul/auth";
 import type { ParentLink, TraceContext } from "@longhaul/lifecycle";
 import type { StreamResponse } from "@longhaul/protocol";
+import type { RequestReport } from "@longhaul/telemetry";
 
 /** What a binding knows of a request beside its body. */
 export interface Call {
@@ -18,7 +19,10 @@ export interface Call {
   waitSeconds?: number;
   /** The extension URIs that the caller asked for. */
   extensions: string[];
+  /** What a new task's spans hang under. */
   trace?: TraceContext;
+  /** Is told which agent and task the request turns out to be about. */
+  report?: RequestReport;
   /** Set when a task of this installation calls. It has chosen the agent's version, and the ids of a new task. */
   fromTask?: { parent: ParentLink; agent: AgentManifest; ids: { id: string; contextId: string } };
 }

@@ -13,4 +13,3 @@ export type { OperatorCall } from "./operator.ts";
 export { type NoteRequest, noteRequestSchema, type ResumeRequest, resumeRequestSchema } from "./operator-requests.ts";
 export { RULES, type RuleName } from "./rules.ts";
 export { type TaskDetails, taskDetailsSchema } from "./task-details.ts";
-export { readTrace } from "./trace.ts";

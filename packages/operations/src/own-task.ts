@@ -15,8 +15,11 @@ export async function readOwnTask(
 ): Promise<TaskRecord> {
   const agent = known ?? (await calledAgent(runtime, call));
   const record = await runtime.store.tasks.read(taskId);
-  if (record && !record.head.cleanupOf && record.head.agent === agent.name && isVisibleTo(record.head, call.caller))
+  if (record && !record.head.cleanupOf && record.head.agent === agent.name && isVisibleTo(record.head, call.caller)) {
+    call.report?.concerns(record.head);
     return record;
+  }
+  call.report?.names(taskId);
   throw taskNotFound(taskId);
 }
 

@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { type Change, markStranded } from "@longhaul/lifecycle";
+import type { Logger } from "@longhaul/platform";
+import { reportCommit } from "@longhaul/telemetry";
 import type { Redis } from "ioredis";
 import { outlastOutage, reach } from "./connection.ts";
 import type { Due } from "./due.ts";
@@ -46,6 +48,7 @@ export interface CommitterParts {
   registry: Registry;
   queues: Queues;
   due: Due;
+  log: Logger;
 }
 
 /** The one way in which a task is written. */
@@ -61,7 +64,7 @@ export class Committer {
    * job that the change calls for. An empty change tries the task's gates again, and adds its job if that is missing.
    */
   async commit(change: Change, expected: string | undefined, options: CommitOptions = {}): Promise<CommitResult> {
-    const { redis, keys, registry, queues, due } = this.#parts;
+    const { redis, keys, registry, queues, due, log } = this.#parts;
     const { writer = new Writer(), request, persistUntil, checkAt = change.now + FIRST_CHECK_MS } = options;
     const persist = <Result>(work: () => Promise<Result>): Promise<Result> =>
       persistUntil ? outlastOutage(work, persistUntil) : work();
@@ -90,6 +93,7 @@ export class Committer {
     const [, admitted, promoted] = reply;
     if (admitted && needsJob) queues.add(change.head);
     if (promoted > 0 || plan.hasDue) due.nudge(keys.partitionOf(id));
+    reportCommit(change, log, registry.lastSeen(agent)?.serviceLevel?.latencyMs);
     return { outcome: "applied", version: { head: change.head, revision } };
   }
 }

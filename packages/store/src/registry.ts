@@ -77,6 +77,11 @@ export class Registry {
     return (await this.#look(({ current }) => current.has(agent))).current.get(agent)?.manifest;
   }
 
+  /** The current version as of the last reading, with no new one. */
+  lastSeen(agent: string): AgentManifest | undefined {
+    return this.#view?.current.get(agent)?.manifest;
+  }
+
   /** Every version that has a live worker, and the standing version of each agent that has none. */
   async versions(
     isWanted: (manifest: AgentManifest) => boolean,

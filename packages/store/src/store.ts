@@ -124,7 +124,7 @@ export class Store {
     const parts = { redis, keys, store: this };
     this.removal = new Removal(parts);
     this.oldManifests = new OldManifests(parts);
-    this.#committer = new Committer({ redis, keys, registry: this.registry, queues: this.queues, due: this.due });
+    this.#committer = new Committer({ redis, keys, registry: this.registry, queues: this.queues, due: this.due, log });
     // Between two readings, and through an outage, the process's monotonic clock carries the time on.
     this.#clockSync = setInterval(() => clock.synchronize().catch(() => {}), CLOCK_SYNC_MS).unref();
   }

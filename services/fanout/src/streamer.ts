@@ -1,5 +1,6 @@
-import { type EncodedStream, type EventStreamer, errorFrame, eventFrame, toA2AError } from "@longhaul/http";
+import { counted, type EncodedStream, type EventStreamer, errorFrame, eventFrame, toA2AError } from "@longhaul/http";
 import type { Logger } from "@longhaul/platform";
+import type { Context } from "hono";
 import { Heartbeats } from "./heartbeats.ts";
 import { openResponse } from "./open-response.ts";
 import { Reader } from "./reader.ts";
@@ -20,20 +21,23 @@ export function createStreamer({ log, heartbeatMs, stallMs }: StreamerOptions): 
   ): Promise<void> {
     try {
       for await (const batch of events) {
-        await reader.send(batch.map((event) => eventFrame(event.id, encode(event))).join(""));
+        await reader.send(counted(c, batch.map((event) => eventFrame(event.id, encode(event))).join("")));
         if (reader.gone) break;
       }
       reader.end();
-    } catch (error) {
+    } catch (thrown) {
+      const error = toA2AError(thrown, log);
+      report?.failed(error.reason);
       // Stock clients take a clean close for success, so a stream that ends early says why.
-      reader.end(errorFrame(encodeError(toA2AError(error, log))));
+      reader.end(counted(c, errorFrame(encodeError(error))));
     }
+    report?.end();
   }
 
   return {
     respond(c, stream): Response {
       const { response, output } = openResponse(c);
-      void pump(new Reader(output, heartbeats, stallMs), stream);
+      void pump(c, new Reader(output, heartbeats, stallMs), stream);
       return response;
     },
   };

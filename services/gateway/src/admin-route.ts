@@ -72,7 +72,7 @@ export function adminRoute({ handle, ...route }: RouteDefinition<unknown, unknow
         c,
       });
       if (result instanceof Response) return result;
-      return c.body(JSON.stringify(result), route.status ?? 200, { "Content-Type": "application/json" });
+      return c.body(counted(c, JSON.stringify(result)), route.status ?? 200, { "Content-Type": "application/json" });
     },
   };
 }

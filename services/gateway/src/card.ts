@@ -79,7 +79,7 @@ function cardSkill(
 
 /** Holds what a card has no field for. It speaks only of the skills that this card lists. */
 function longhaulExtension(agent: AgentManifest, skills: SkillManifest[]): AgentExtension {
-  const { defaultSkill, maxConcurrentTasks, rateLimit, serviceLevel, retry, metadata } = agent;
+  const { defaultSkill, maxConcurrentTasks, rateLimit, serviceLevel, retry, metadata, debug } = agent;
   return {
     uri: LONGHAUL_EXTENSION_URI,
     description: "Numbered events that resume with Last-Event-ID, the paused state, and skills' schemas and limits.",
@@ -96,6 +96,7 @@ function longhaulExtension(agent: AgentManifest, skills: SkillManifest[]): Agent
       rateLimit,
       serviceLevel: setFields({ ...serviceLevel, retry: { ...retry } }),
       metadata,
+      debug,
     }),
   };
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { AgentManifest } from "@longhaul/agent";
-import { AGENT_PARAM, AGENT_PATHS, namedVersion, rootUrl } from "@longhaul/http";
+import { AGENT_PARAM, AGENT_PATHS, counted, namedVersion, rootUrl } from "@longhaul/http";
 import type { Operations } from "@longhaul/operations";
 import type { Context, Hono } from "hono";
 import { etag } from "hono/etag";
@@ -54,7 +54,7 @@ export function addDiscoveryRoutes(
     const since = c.req.header("If-None-Match") ? undefined : c.req.header("If-Modified-Since");
     if (since && Date.parse(since) >= modified) return c.body(null, 304);
     const body = JSON.stringify(await (pure ? signer.sign(card) : signer.signAsV03(card)));
-    return c.body(body, 200, { "Content-Type": "application/json" });
+    return c.body(counted(c, body), 200, { "Content-Type": "application/json" });
   }
 
   const cardPaths = ["", ...AGENT_PATHS].flatMap((base) => [base + CARD_PATH, base + OLD_CARD_PATH]);

@@ -6,6 +6,7 @@ import type { Agent } from "@longhaul/agent";
 import { Calls } from "@longhaul/calls";
 import { type Logger, readSettings } from "@longhaul/platform";
 import type { Store } from "@longhaul/store";
+import { metrics } from "@longhaul/telemetry";
 import semver from "semver";
 import { Chores } from "./chores.ts";
 import { Intake } from "./intake.ts";
@@ -46,7 +47,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   const log = options.log.child({ workerId });
   // The agents share one event loop, so the one that blocks it longest sets the lease of all.
   const leaseMs = Math.max(...agents.map((agent) => agent.leaseMs));
-  const manifests = agents.map(({ manifest }) => manifest);
+  const manifests = agents.map(({ manifest }) => (debug ? { ...manifest, debug } : manifest));
   const presence = {
     id: workerId,
     host: hostname(),
@@ -56,6 +57,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
     leaseMs,
   };
   await store.registry.announce(presence);
+  metrics.slots.inc(concurrency);
 
   const stopper = new AbortController();
   const stopping = stopper.signal;
@@ -83,6 +85,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
         .catch((error) => log.debug({ err: error }, "announcing the worker failed"));
       await sweepLimits(store, agents).catch((error) => log.debug({ err: error }, "sweeping the limits failed"));
     }
+    metrics.slots.dec(concurrency);
     await store.registry.withdraw(workerId).catch(() => {}); // Then its registration lapses.
   })();
 

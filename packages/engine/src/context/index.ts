@@ -5,6 +5,7 @@ import { hooksOfCurrentScope } from "./adapter-hooks.ts";
 import { callMethods } from "./call-methods.ts";
 import { callbackMethods } from "./callback-methods.ts";
 import { chanceMethods } from "./chance-methods.ts";
+import { logMethods } from "./log-methods.ts";
 import { mapMethod } from "./map-method.ts";
 import { memoryMethods } from "./memory-methods.ts";
 import { outputMethods } from "./output-methods.ts";
@@ -37,6 +38,7 @@ export function createContext(replay: Replay, message: Message): Context {
     ...memoryMethods(replay, message),
     ...usageMethod(replay),
     ...chanceMethods(replay),
+    ...logMethods(replay),
   };
   return provideAdapterHooks(ctx, () => hooksOfCurrentScope(replay));
 }

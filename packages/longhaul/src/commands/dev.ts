@@ -9,7 +9,11 @@ import { welcome } from "./welcome.ts";
 
 async function dev(files: string[], flags: Record<string, unknown>): Promise<void> {
   const given = readSettings({ flags });
-  const settings = { ...given, pushAllow: [...LOOPBACK, ...(given.pushAllow ?? [])] };
+  const settings = {
+    ...given,
+    pushAllow: [...LOOPBACK, ...(given.pushAllow ?? [])],
+    logErrorMessages: given.logErrorMessages ?? true,
+  };
   const log = createLogger({ level: settings.logLevel, readable: true });
   const watcher = new AgentWatcher(files);
   const agents = files.length === 0 ? [demo] : await watcher.load();

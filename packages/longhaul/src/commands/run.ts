@@ -1,4 +1,4 @@
-import { type Logger, type Settings, stopOnSignal } from "@longhaul/platform";
+import { filterErrors, type Logger, type Settings, stopOnSignal } from "@longhaul/platform";
 import type { Longhaul } from "../longhaul.ts";
 
 /** Opens Longhaul and starts services on it. They run until a signal; if one fails to start, all is closed again. */
@@ -11,7 +11,7 @@ export async function runUntilSignal(
   stopOnSignal(async () => longhaul?.close(), log);
   // By default Node would exit, and one executor's stray promise would interrupt every task on the worker.
   process.on("unhandledRejection", (error) =>
-    log.error({ err: error }, "A promise was rejected, and nothing awaited it"),
+    filterErrors(log, settings).error({ thrown: error }, "A promise was rejected, and nothing awaited it"),
   );
   // Imported late, so that help and a wrong setting answer without loading the services.
   const { openLonghaul } = await import("../longhaul.ts");

@@ -14,7 +14,10 @@ export const logging = {
     description: `The least severe level that is logged: ${logLevels.join(", ")}`,
     placeholder: "LEVEL",
   }),
+  logErrorMessages: setting(onOff().optional(), {
+    description: "Log the messages of agents' errors, which can quote content. When unset, on in dev and in debug mode",
+  }),
   debug: setting(onOff().prefault(false), {
-    description: "Show callers the details of an agent's errors. Not for production",
+    description: "Show callers the details of an agent's errors, and say so on its card. Not for production",
   }),
 };

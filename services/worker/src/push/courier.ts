@@ -3,6 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Webhook } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { digest, isOutage, type Store, type WebhookLease } from "@longhaul/store";
+import { taskFields } from "@longhaul/telemetry";
 import { LRUCache } from "lru-cache";
 import { Poller } from "../poller.ts";
 import { Destination } from "./destination.ts";
@@ -94,7 +95,7 @@ export class Courier {
     const destination = this.#destination(task.head.owner.tenant, origin);
     if (destination.isBusy) return { until: store.clock.now() + randomInt(STEP_ASIDE_MS / 2, STEP_ASIDE_MS) };
 
-    const log = this.#log.child({ taskId: ref.taskId, configId: record.webhook.id, destination: origin });
+    const log = this.#log.child({ ...taskFields(task.head), configId: record.webhook.id, destination: origin });
     const round = { store, sender: this.#sender, destination, retryForMs: this.#retryForMs, log, task, signal };
     const until = await destination.occupy(() => deliverRound(round, record));
     return until === undefined ? undefined : { until, webhook: record.webhook };

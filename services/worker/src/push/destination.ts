@@ -1,4 +1,5 @@
 import type { Logger } from "@longhaul/platform";
+import { metrics } from "@longhaul/telemetry";
 import { BrokenCircuitError, ConsecutiveBreaker, circuitBreaker, handleWhenResult, type IPolicy } from "cockatiel";
 import type { Setback } from "./sender.ts";
 
@@ -18,7 +19,10 @@ export class Destination {
       breaker: new ConsecutiveBreaker(FAILURES_TO_OPEN),
       halfOpenAfter: OPEN_FOR_MS,
     });
-    breaker.onBreak(() => log.warn("A webhook destination keeps failing, so its circuit is open"));
+    breaker.onBreak(() => {
+      metrics.breakerTrips.inc({ target: "webhook" });
+      log.warn("A webhook destination keeps failing, so its circuit is open");
+    });
     breaker.onReset(() => log.info("A webhook destination answers again"));
     this.#breaker = breaker;
   }

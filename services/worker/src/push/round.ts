@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "@longhaul/platform";
 import type { Store, TaskRecord, WebhookRecord } from "@longhaul/store";
+import { metrics } from "@longhaul/telemetry";
 import type { Destination } from "./destination.ts";
 import { isMinor, noticeOf } from "./notices.ts";
 import { afterAttempt } from "./progress.ts";
@@ -48,6 +49,7 @@ export async function deliverRound(round: Round, first: WebhookRecord): Promise<
     );
     const attempt = { eventId, isLast: eventId === task.lastEventId, setback, now: clock.now() };
     const progress = afterAttempt(record.progress, attempt, retryForMs);
+    metrics.webhooks.inc({ outcome: progress.retry ? "retrying" : setback ? "given_up" : "delivered" });
     if (!(await webhooks.save(task.head, record, progress))) return undefined;
 
     if (progress.retry) {
