@@ -64,6 +64,7 @@ async function call(id: string, { body, expected = 200, ...values } = {}) {
   if (!answer.content) return expect(await response.text()).toBe("");
 
   const type = response.headers.get("Content-Type").split(";")[0];
+  if (type === "text/plain") return expect(answer.content).toHaveProperty([type]);
   const items =
     type === "text/event-stream" ? (await readSse(response)).map(({ data }) => data) : [await response.json()];
   expect(items).not.toEqual([]);
@@ -152,7 +153,8 @@ test.each([
 });
 
 test("every route for discovery answers as the document says", async () => {
-  for (const id of ["listAgents", "getAgentCard", "getCardKeys", "getHealth", "getReadiness"]) await call(id);
+  for (const id of ["listAgents", "getAgentCard", "getCardKeys", "getHealth", "getMetrics", "getReadiness"])
+    await call(id);
   await call("getAgentCardOfDefaultAgent", { "A2A-Version": "1.0" });
   await call("getAgentCard", { agent: "nobody", expected: 404 });
   expectAllCalled("Discovery and health");

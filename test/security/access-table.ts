@@ -23,6 +23,7 @@ export const ACCESS = {
   public:         [OK,    OK,   OK,       OK,      OK,    OK,      OK,   OK,          OK,          OK,            OK],
   callers:        [WHO,   OK,   OK,       OK,      NO,    OK,      OK,   OK,          NO,          OK,            OK],
   viewers:        [WHO,   NO,   NO,       NO,      OK,    OK,      OK,   OK,          OK,          OK,            OK],
+  globalViewers:  [WHO,   NO,   NO,       NO,      NO,    NO,      NO,   NO,          OK,          OK,            OK],
   acmeViewers:    [WHO,   NO,   NO,       NO,      OK,    OK,      OK,   NO,          OK,          OK,            OK],
   taskOwner:      [WHO,   OK,   GONE,     GONE,    NO,    GONE,    GONE, GONE,        NO,          GONE,          GONE],
   taskViewers:    [WHO,   NO,   NO,       NO,      OK,    OK,      OK,   GONE,        OK,          OK,            OK],
@@ -57,6 +58,7 @@ export const A2A_ROUTES = ["ALL /a2a/*", "ALL /agents/:longhaulAgent/*"];
 export const ROUTES = {
   "GET /healthz": { access: "public" },
   "GET /readyz": { access: "public" },
+  "GET /metrics": { access: "globalViewers" },
   "GET /agents": { access: "public" },
   "GET /agents/": { access: "public" },
   "GET /.well-known/agent-card.json": { access: "public" },

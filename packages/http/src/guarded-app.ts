@@ -5,6 +5,7 @@ import type { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
 import type { Context, Hono, MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
+import { addMetricsRoute } from "./metrics-routes.ts";
 import { reportRequests } from "./report.ts";
 import { createApp } from "./respond.ts";
 import { addHealthRoutes } from "./routes.ts";
@@ -18,7 +19,7 @@ declare module "hono" {
 const EXPOSED_HEADERS = ["A2A-Extensions", "X-A2A-Extensions", "ETag", "Retry-After", "WWW-Authenticate"];
 const PREFLIGHT_MAX_AGE_SECONDS = 600;
 
-/** An app with the health routes, whose other routes are reached only by what the perimeter lets in. */
+/** An app with the health routes and `/metrics`, whose other routes are reached only by what the perimeter lets in. */
 export function createGuardedApp(operations: Operations, log: Logger): Hono {
   const { gate } = operations;
   const { corsOrigins, hsts } = gate.perimeter;
@@ -43,6 +44,7 @@ export function createGuardedApp(operations: Operations, log: Logger): Hono {
     gate.admit(c.get("longhaulVisit"));
     return next();
   });
+  addMetricsRoute(app, operations);
   return app;
 }
 

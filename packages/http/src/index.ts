@@ -22,6 +22,7 @@ export {
   listen,
   rawResponse,
 } from "./listen.ts";
+export { createMetricsApp } from "./metrics-routes.ts";
 export { counted } from "./report.ts";
 export { challengeOf, createApp } from "./respond.ts";
 export { REST_ROUTES, type RestRoute } from "./rest-routes.ts";

@@ -4,7 +4,7 @@ import type { Agent } from "@longhaul/agent";
 import { type AppAuth, Authenticator, isLoopback, readTlsFiles } from "@longhaul/auth";
 import { createFanout } from "@longhaul/fanout";
 import { CardSigner, createGateway, createHandlers, interfaceLister, readCardKeys } from "@longhaul/gateway";
-import { listen } from "@longhaul/http";
+import { createMetricsApp, listen } from "@longhaul/http";
 import { Operations } from "@longhaul/operations";
 import { filterErrors, type Logger, type Settings } from "@longhaul/platform";
 import { startTracing } from "@longhaul/telemetry";
@@ -78,6 +78,19 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
   // Read late, so that an app which bundles Longhaul, and so has no such package, still starts.
   const version = async (): Promise<string> => (await import("./own-package.ts")).ownPackage.version;
   const gateway = createGateway({ operations, streams: fanout.streams, log, publicUrl, grpcAddress, signer, version });
+
+  const { metricsPort, metricsHost = settings.host } = settings;
+  // Not among the services: it answers probes until the last of them has stopped.
+  const metricsListener =
+    metricsPort === undefined
+      ? undefined
+      : await listen(createMetricsApp(operations, log), { host: metricsHost, port: metricsPort }).catch(
+          async (error: unknown) => {
+            await closeStorage();
+            throw error;
+          },
+        );
+  if (metricsListener) log.info(`Metrics are served on ${metricsListener.url}/metrics`);
 
   const stops = new Set<() => Promise<void>>();
   let closing = false;
@@ -170,7 +183,7 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
       try {
         await Promise.all([...stops].map((stop) => stop()));
       } finally {
-        await Promise.all([closeStorage(), flushSpans()]);
+        await Promise.all([metricsListener?.close(), closeStorage(), flushSpans()]);
       }
     }),
   };

@@ -31,6 +31,7 @@ import { Gate } from "./gate.ts";
 import { getTask } from "./get-task.ts";
 import { Insight } from "./insight/insight.ts";
 import { listTasks } from "./list-tasks.ts";
+import { Metrics } from "./metrics.ts";
 import { Operator } from "./operator.ts";
 import { type Caps, Overload } from "./overload.ts";
 import { type CallbackAddress, postCallback } from "./post-callback.ts";
@@ -60,6 +61,7 @@ export class Operations {
   readonly insight: Insight;
   readonly deliveries: Deliveries;
   readonly deletions: Deletions;
+  readonly metrics: Metrics;
   readonly #runtime: Runtime;
 
   constructor({ authenticator, caps, pushAllow, ...options }: OperationsOptions) {
@@ -73,6 +75,7 @@ export class Operations {
     this.deliveries = new Deliveries(options.store, this.gate);
     this.insight = new Insight(this.#runtime, this.gate);
     this.deletions = new Deletions(options.store, this.gate);
+    this.metrics = new Metrics(options.store, this.gate);
     this.operator = new Operator(this.#runtime, this.gate);
   }
 

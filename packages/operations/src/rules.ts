@@ -32,6 +32,7 @@ export const RULES = {
   "operator.getOverview": { role: "viewer", writes: false },
   "operator.listWorkers": { role: "viewer", writes: false },
   "operator.getProfile": { role: "viewer", writes: false },
+  "operator.readMetrics": { role: "viewer", writes: false },
   "operator.pause": { role: "operator", writes: true },
   "operator.resume": { role: "operator", writes: true },
   "operator.cancel": { role: "operator", writes: true },

@@ -16,9 +16,12 @@ export function createStreamer({ log, heartbeatMs, stallMs }: StreamerOptions): 
 
   /** Pulls a batch only when the last one has gone out, so a reader holds one batch of memory however slow it is. */
   async function pump<Event extends { id: number }>(
+    c: Context,
     reader: Reader,
     { events, encode, encodeError }: EncodedStream<Event>,
   ): Promise<void> {
+    const report = c.get("longhaulReport");
+    report?.opensStream();
     try {
       for await (const batch of events) {
         await reader.send(counted(c, batch.map((event) => eventFrame(event.id, encode(event))).join("")));

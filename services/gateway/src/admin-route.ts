@@ -1,4 +1,4 @@
-import { type EventStreamer, readJson, readOrigin } from "@longhaul/http";
+import { counted, type EventStreamer, readJson, readOrigin } from "@longhaul/http";
 import type { Operations, OperatorCall, RuleName } from "@longhaul/operations";
 import { idSchema, parseParams } from "@longhaul/protocol";
 import type { Context } from "hono";

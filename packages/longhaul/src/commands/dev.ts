@@ -48,6 +48,7 @@ export function addDev(program: Command): void {
     "webhooks",
     "storage",
     "logging",
+    "metrics",
   ])
     .description("Run everything in one process, and reload agents when their files change")
     .argument("[module...]", ".ts or .js files that export agents; with none, the demo agent runs")

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type Agent, type Caller, type Content, type Duration, durationSchema, isAgent } from "@longhaul/agent";
 import type { Identity } from "@longhaul/auth";
 import { ANONYMOUS, type Call, noteRequestSchema, Operations, resumeRequestSchema } from "@longhaul/operations";
-import { createLogger, type Logger, readSettings } from "@longhaul/platform";
+import { createLogger, filterErrors, type Logger, readSettings } from "@longhaul/platform";
 import { describeIssues, type Json, type JsonObject, jsonSchema, sendMessageRequestSchema } from "@longhaul/protocol";
 import { startWorker, type Worker } from "@longhaul/worker";
 import type { z } from "zod";
@@ -92,7 +92,8 @@ export interface Harness {
  * expect(done.result).toBe("Hello, Ada!");
  */
 export async function startHarness(agents: Agent | Agent[], options: HarnessOptions = {}): Promise<Harness> {
-  const { log = createLogger({ level: "silent" }), redisUrl } = options;
+  const { redisUrl } = options;
+  const log = filterErrors(options.log ?? createLogger({ level: "silent" }), { logErrorMessages: true, debug: false });
   const { store, remove } = await openSandbox(readSettings({ options: { redisUrl } }), log);
   const world = new World(store);
   const operations = new Operations({ store, log });

@@ -4,7 +4,7 @@ import { overload } from "./overload.ts";
 import { duration, integer, setting, text } from "./setting.ts";
 
 const hostError = "a host name or an IP address, with no scheme and no port";
-const host = z
+export const host = z
   .string({ error: hostError })
   .transform((value) => value.replace(/^\[(.*)\]$/, "$1"))
   .refine((value) => isIP(value) !== 0 || /^[\w.-]+$/.test(value), { error: hostError });

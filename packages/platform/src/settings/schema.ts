@@ -2,6 +2,7 @@ import { z } from "zod";
 import { grpc } from "./grpc.ts";
 import { http } from "./http.ts";
 import { logging } from "./logging.ts";
+import { metrics } from "./metrics.ts";
 import { outbound } from "./outbound.ts";
 import { security } from "./security.ts";
 import { settingMeta } from "./setting.ts";
@@ -10,7 +11,7 @@ import { webhooks } from "./webhooks.ts";
 import { worker } from "./worker.ts";
 
 // A feature's settings are a file beside this one, named in these two lines. A command takes the flags of whole groups.
-const groups = { storage, http, grpc, security, worker, outbound, webhooks, logging };
+const groups = { storage, http, grpc, security, worker, outbound, webhooks, logging, metrics };
 export const settingsSchema = z.object({
   ...storage,
   ...http,
@@ -20,6 +21,7 @@ export const settingsSchema = z.object({
   ...outbound,
   ...webhooks,
   ...logging,
+  ...metrics,
 });
 
 export type SettingGroup = keyof typeof groups;

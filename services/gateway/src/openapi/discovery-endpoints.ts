@@ -39,6 +39,14 @@ export function discoveryEndpoints(): Endpoint[] {
       responses: { 200: jsonAnswer("It is.", healthSchema) },
     },
     {
+      path: "/metrics",
+      id: "getMetrics",
+      summary: "Read the metrics",
+      description: "Needs the role `viewer:global`.",
+      open: false,
+      responses: { 200: { description: "In Prometheus's text format.", content: { "text/plain": {} } } },
+    },
+    {
       path: "/readyz",
       id: "getReadiness",
       summary: "Whether the process should get traffic",
@@ -48,5 +56,5 @@ export function discoveryEndpoints(): Endpoint[] {
       },
     },
   ];
-  return endpoints.map((endpoint) => ({ ...endpoint, method: "GET", tag: DISCOVERY_TAG, open: true }));
+  return endpoints.map((endpoint) => ({ open: true, ...endpoint, method: "GET", tag: DISCOVERY_TAG }));
 }
