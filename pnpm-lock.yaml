@@ -427,6 +427,24 @@ importers:
         specifier: workspace:*
         version: link:../agent
 
+  packages/audit:
+    dependencies:
+      '@longhaul/auth':
+        specifier: workspace:*
+        version: link:../auth
+      '@longhaul/lifecycle':
+        specifier: workspace:*
+        version: link:../lifecycle
+      '@longhaul/platform':
+        specifier: workspace:*
+        version: link:../platform
+      '@longhaul/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@longhaul/store':
+        specifier: workspace:*
+        version: link:../store
+
   packages/auth:
     dependencies:
       '@longhaul/agent':
@@ -459,6 +477,9 @@ importers:
       '@longhaul/agent':
         specifier: workspace:*
         version: link:../agent
+      '@longhaul/audit':
+        specifier: workspace:*
+        version: link:../audit
       '@longhaul/auth':
         specifier: workspace:*
         version: link:../auth
@@ -582,6 +603,9 @@ importers:
       '@longhaul/ai-sdk':
         specifier: workspace:*
         version: link:../ai-sdk
+      '@longhaul/audit':
+        specifier: workspace:*
+        version: link:../audit
       '@longhaul/auth':
         specifier: workspace:*
         version: link:../auth
@@ -639,6 +663,9 @@ importers:
       '@longhaul/agent':
         specifier: workspace:*
         version: link:../agent
+      '@longhaul/audit':
+        specifier: workspace:*
+        version: link:../audit
       '@longhaul/auth':
         specifier: workspace:*
         version: link:../auth
@@ -750,6 +777,9 @@ importers:
       '@longhaul/agent':
         specifier: workspace:*
         version: link:../../packages/agent
+      '@longhaul/audit':
+        specifier: workspace:*
+        version: link:../../packages/audit
       '@longhaul/calls':
         specifier: workspace:*
         version: link:../../packages/calls

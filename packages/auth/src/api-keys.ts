@@ -79,6 +79,6 @@ export function apiKeyChecker(): (key: string, store: Store) => Promise<Identity
     const { tenant, name, roles, scopes, expiresAt } = record;
     if (expiresAt !== undefined && expiresAt <= Date.now()) throw invalidCredential("The API key has expired.");
     const isRevoked = async (): Promise<boolean> => (await find(id, store)) === undefined;
-    return { method: "key", tenant, subject: subjectOf("key", name), roles, scopes, expiresAt, isRevoked };
+    return { method: "key", keyId: id, tenant, subject: subjectOf("key", name), roles, scopes, expiresAt, isRevoked };
   };
 }

@@ -35,11 +35,11 @@ export class Authenticator {
     this.#checkJwt = jwtChecker(options, log);
     this.#checkKey = apiKeys ? apiKeyChecker() : undefined;
     this.#app = authenticate;
-    this.perimeter = new Perimeter(options, this.#isOn);
+    this.perimeter = new Perimeter(options, this.isOn);
     this.schemes = declaredSchemes(options);
   }
 
-  get #isOn(): boolean {
+  get isOn(): boolean {
     return (this.#checkJwt ?? this.#checkKey ?? this.#app) !== undefined;
   }
 
@@ -59,8 +59,8 @@ export class Authenticator {
     }
 
     // A browser sends cookies, and reaches loopback, for any page that asks.
-    if (this.#app || !this.#isOn) this.perimeter.checkOrigin(visit);
-    if (!this.#isOn) return ANONYMOUS;
+    if (this.#app || !this.isOn) this.perimeter.checkOrigin(visit);
+    if (!this.isOn) return ANONYMOUS;
     const session = this.#app && (await askApp(this.#app, visit));
     if (session) return session;
 

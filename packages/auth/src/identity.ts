@@ -9,6 +9,8 @@ export interface Identity extends Caller {
   /** What vouches for it. With `none`, no authentication is set, and everything is allowed.
    * With `task`, a task calls for its owner. */
   method: "none" | "jwt" | "key" | "app" | "task";
+  /** Which API key, since several can be one caller. */
+  keyId?: string;
   /** The client's IP address, as far as it is known. */
   address?: string;
   /** When the credential stops being valid, in milliseconds since 1970. */

@@ -1,3 +1,4 @@
+import type { Recorder } from "@longhaul/audit";
 import { type Actor, findChild } from "@longhaul/lifecycle";
 import { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
@@ -13,6 +14,7 @@ export interface CallsOptions {
   /** The worker. */
   actor: Actor;
   log: Logger;
+  audit?: Recorder;
 }
 
 /** All that a worker does between a task and the tasks that it calls. */
@@ -20,9 +22,9 @@ export class Calls {
   readonly #parts: LocalParts;
   readonly #operations: Operations;
 
-  constructor({ store, actor, log }: CallsOptions) {
+  constructor({ audit, store, actor, log }: CallsOptions) {
     this.#parts = { store, actor, parents: new Parents(store, actor) };
-    this.#operations = new Operations({ store, log });
+    this.#operations = new Operations({ store, log, audit });
   }
 
   /** Throws if no agent can take the call. */

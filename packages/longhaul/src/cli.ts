@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { hideCredentials } from "@longhaul/platform";
 import { Command } from "commander";
+import { addAudit } from "./commands/audit/index.ts";
 import { addDev } from "./commands/dev.ts";
 import { addInit } from "./commands/init.ts";
 import { addKeys } from "./commands/keys.ts";
@@ -15,6 +16,7 @@ const program = new Command("longhaul")
 addDev(program);
 addServices(program);
 addKeys(program);
+addAudit(program);
 addInit(program);
 
 await program.parseAsync().catch((error: unknown) => {

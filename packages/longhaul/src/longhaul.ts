@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import type { Agent } from "@longhaul/agent";
+import { Trail } from "@longhaul/audit";
 import { type AppAuth, Authenticator, isLoopback, readTlsFiles } from "@longhaul/auth";
 import { createFanout } from "@longhaul/fanout";
 import { CardSigner, createGateway, createHandlers, interfaceLister, readCardKeys } from "@longhaul/gateway";
@@ -63,12 +64,14 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
   const authenticator = new Authenticator({ ...settings, ...appAuth }, log);
   const { store, close: closeStorage } = await openStorage(settings, log);
   if (publicUrl) await store.registry.publishAddress(publicUrl);
+  const trail = new Trail(store, log, { ...settings, authenticates: authenticator.isOn });
   const operations = new Operations({
     store,
     log,
     caps: settings,
     pushAllow: settings.pushAllow,
     authenticator,
+    audit: trail.recorder,
     defaultAgent,
   });
   const fanout = createFanout({ operations, log, heartbeatMs: settings.heartbeat });
@@ -167,7 +170,19 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
 
     async startWorker(agents: Agent[]): Promise<RunningWorker> {
       const { stop } = await run(
-        () => startWorker({ store, agents, push: settings, retentionMs: settings.retention, concurrency, log, debug }),
+        async () => {
+          await trail.startSealing();
+          return startWorker({
+            store,
+            agents,
+            audit: trail.recorder,
+            push: settings,
+            retentionMs: settings.retention,
+            concurrency,
+            log,
+            debug,
+          });
+        },
         (worker) => worker.stop(settings.shutdownGrace),
       );
       log.info(
@@ -183,6 +198,7 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
       try {
         await Promise.all([...stops].map((stop) => stop()));
       } finally {
+        await trail.close();
         await Promise.all([metricsListener?.close(), closeStorage(), flushSpans()]);
       }
     }),

@@ -70,27 +70,26 @@ export class Deliveries {
       if (configId !== undefined && !task.head.webhooks?.includes(webhookKey(configId))) {
         throw configNotFound(taskId, configId);
       }
-      const resent: string[] = [];
-      for (const record of await store.webhooks.of(task.head)) {
-        const { id } = record.webhook;
-        if ((configId ?? id) === id && (await this.#rewind(task, record))) resent.push(id);
-      }
+      const failed = (await store.webhooks.of(task.head)).filter(
+        ({ webhook, progress }) => progress.failed && (configId ?? webhook.id) === webhook.id,
+      );
+      const resent = failed.map(({ webhook }) => webhook.id);
       const cause = { actor: { type: "operator", id: caller.subject }, operation: "resend", note } as const;
       await store.update(task, cause, (change) => {
         for (const id of resent) change.tellOperators({ type: "webhook-resent", configId: id });
       });
+      // Only now, so that nothing is sent again without a record of who asked for it.
+      for (const record of failed) await this.#rewind(task, record);
       return { resent };
     });
   }
 
-  /** False if nothing has failed. A worker may record progress at the same moment, so it can take several tries. */
-  async #rewind({ head }: TaskRecord, seen: WebhookRecord): Promise<boolean> {
+  /** A worker may record progress at the same moment, so it can take several tries. */
+  async #rewind({ head }: TaskRecord, seen: WebhookRecord): Promise<void> {
     const { webhooks } = this.#store;
     for (let record: WebhookRecord | undefined = seen; record?.progress.failed; record = await webhooks.read(seen)) {
       const { delivered, lastDeliveredAt, failed } = record.progress;
-      if (await webhooks.save(head, record, { cursor: failed.firstEventId - 1, delivered, lastDeliveredAt }))
-        return true;
+      if (await webhooks.save(head, record, { cursor: failed.firstEventId - 1, delivered, lastDeliveredAt })) return;
     }
-    return false;
   }
 }

@@ -1,3 +1,4 @@
+import type { Deed } from "@longhaul/audit";
 import { type Authenticator, hasRole, type Identity, type Perimeter, type Visit } from "@longhaul/auth";
 import { A2AError, type SecuritySchemes } from "@longhaul/protocol";
 import type { TaskRecord } from "@longhaul/store";
@@ -47,7 +48,21 @@ export class Gate {
   }
 
   /** Runs an operation if its rule allows. Every refusal of someone known, from here or from `run`, comes through here. */
-  async pass<Result>(attempt: Attempt, run: () => Promise<Result>): Promise<Result> {
+  pass<Result>(attempt: Attempt, run: () => Promise<Result>): Promise<Result> {
+    return this.#recorded(attempt, () => this.#underRule(attempt, run));
+  }
+
+  /** For a callback, whose URL is all the permission that it needs. */
+  passCallback(address: string | undefined, taskId: string, run: () => Promise<void>): Promise<void> {
+    const caller = { method: "callback", address } as const;
+    return this.#recorded({ operation: "postCallback", caller, taskId }, run);
+  }
+
+  #recorded<Result>(deed: Deed, run: () => Promise<Result>): Promise<Result> {
+    return this.#runtime.audit?.watch(deed, run) ?? run();
+  }
+
+  async #underRule<Result>(attempt: Attempt, run: () => Promise<Result>): Promise<Result> {
     const { operation, caller, agent, taskId } = attempt;
     try {
       requireRole(caller, RULES[operation].role, "This operation");
@@ -81,6 +96,7 @@ export class Gate {
 
   /** Every refusal of someone unknown comes through here. */
   #turnAway({ address }: Visit, error: unknown): never {
+    this.#runtime.audit?.turnedAway(address, error);
     if (error instanceof A2AError) this.#runtime.log.debug({ address, reason: error.reason }, error.message);
     throw error;
   }

@@ -1,4 +1,5 @@
 import type { AgentManifest } from "@longhaul/agent";
+import type { Recorder } from "@longhaul/audit";
 import { Authenticator } from "@longhaul/auth";
 import { Destinations } from "@longhaul/outbound";
 import type { Logger } from "@longhaul/platform";
@@ -48,6 +49,8 @@ export interface OperationsOptions {
   defaultAgent?: string;
   /** Default: no authentication. */
   authenticator?: Authenticator;
+  /** Default: nothing is recorded. */
+  audit?: Recorder;
   /** Default: none. */
   caps?: Caps;
   /** The private destinations that a push config may name. Default: none. */
@@ -157,9 +160,11 @@ export class Operations {
     return this.#pass("getExtendedAgentCard", call, undefined, () => calledAgent(this.#runtime, call).then(describe));
   }
 
-  /** See {@link postCallback}. */
-  postCallback(address: CallbackAddress, readBody: () => Promise<Json>): Promise<void> {
-    return postCallback(this.#runtime.store, address, readBody);
+  /** See {@link postCallback}. `clientAddress` is for the audit trail. */
+  postCallback(address: CallbackAddress, readBody: () => Promise<Json>, clientAddress?: string): Promise<void> {
+    return this.gate.passCallback(clientAddress, address.taskId, () =>
+      postCallback(this.#runtime.store, address, readBody),
+    );
   }
 
   /** Whether this process should get traffic: Redis answers, and it is not draining. */

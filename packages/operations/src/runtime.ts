@@ -1,3 +1,4 @@
+import type { Recorder } from "@longhaul/audit";
 import type { Destinations } from "@longhaul/outbound";
 import type { Logger } from "@longhaul/platform";
 import type { Store } from "@longhaul/store";
@@ -8,6 +9,7 @@ import type { Overload } from "./overload.ts";
 export interface Runtime {
   store: Store;
   log: Logger;
+  audit?: Recorder;
   defaultAgent?: string;
   drain: Drain;
   overload: Overload;

@@ -1,4 +1,5 @@
 import type { Redis } from "ioredis";
+import { currentWitness } from "./audit/witness.ts";
 import { reach } from "./connection.ts";
 import type { Keys } from "./keys.ts";
 
@@ -19,14 +20,16 @@ export interface ApiKeyRecord {
 export class ApiKeys {
   readonly #redis: Redis;
   readonly #key: string;
+  readonly #auditTail: string;
 
   constructor(redis: Redis, keys: Keys) {
     this.#redis = redis;
     this.#key = keys.apiKeys();
+    this.#auditTail = keys.audit(0, "tail");
   }
 
   async add(record: ApiKeyRecord): Promise<void> {
-    const added = await reach(this.#redis.hsetnx(this.#key, record.id, JSON.stringify(record)));
+    const added = await this.#change(record, JSON.stringify(record));
     if (!added) throw new Error(`The new key id ${record.id} is taken. Try again.`);
   }
 
@@ -43,6 +46,15 @@ export class ApiKeys {
 
   /** False if there was no such key. */
   async remove(id: string): Promise<boolean> {
-    return (await reach(this.#redis.hdel(this.#key, id))) === 1;
+    const record = await this.find(id);
+    return record !== undefined && this.#change(record, "");
+  }
+
+  async #change(key: ApiKeyRecord, stored: string): Promise<boolean> {
+    const witness = currentWitness();
+    const record = witness?.describeApiKey(key) ?? "";
+    const changed = await reach(this.#redis.changeApiKey([this.#key, this.#auditTail], key.id, stored, record));
+    if (changed) witness?.stored();
+    return changed === 1;
   }
 }

@@ -3,6 +3,7 @@ import { type Change, markStranded } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { reportCommit } from "@longhaul/telemetry";
 import type { Redis } from "ioredis";
+import { currentWitness } from "./audit/witness.ts";
 import { outlastOutage, reach } from "./connection.ts";
 import type { Due } from "./due.ts";
 import type { Keys } from "./keys.ts";
@@ -81,6 +82,9 @@ export class Committer {
       plan.receipt(keys.receipt(id, request.key), JSON.stringify(receipt), RECEIPT_LIFETIME_MS);
       plan.command("HSET", keys.task(id, "commits"), receiptField(request.key), "");
     }
+    const witness = change.isEmpty ? undefined : currentWitness();
+    const record = witness?.describeChange(change);
+    if (record) plan.command("RPUSH", keys.audit(keys.partitionOf(id), "tail"), record);
     const number = writer.nextNumber();
     const revision = change.changesHead || expected === undefined ? `${writer.id}.${number}` : expected;
     const header = { writer: writer.id, number, expected: expected ?? "", task: id, checkAt };
@@ -89,7 +93,12 @@ export class Committer {
     const reply = await persist(() => reach(redis.commitChange(plan.keys.length, plan.keys, args)));
     if (reply[0] === "conflict") return { outcome: "conflict" };
     if (reply[0] === "full") throw queueIsFull(keys, change.head, reply[1]);
-    if (reply[0] === "repeat") return { outcome: "repeat", receipt: JSON.parse(reply[1]) };
+    if (reply[0] === "repeat") {
+      const receipt: Receipt = JSON.parse(reply[1]);
+      if (record) witness?.repeats(receipt.taskId);
+      return { outcome: "repeat", receipt };
+    }
+    if (record) witness?.stored();
     const [, admitted, promoted] = reply;
     if (admitted && needsJob) queues.add(change.head);
     if (promoted > 0 || plan.hasDue) due.nudge(keys.partitionOf(id));

@@ -1,4 +1,6 @@
 export type { ApiKeyRecord } from "./api-keys.ts";
+export type { Period, StoredBatch } from "./audit/chains.ts";
+export { type Witness, withWitness } from "./audit/witness.ts";
 export type { CatalogScope } from "./catalog/catalog.ts";
 export { AUDIENCES, awaitedPerson } from "./catalog/entries.ts";
 export type { Tally } from "./catalog/tallies.ts";

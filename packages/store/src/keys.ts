@@ -159,8 +159,19 @@ export class Keys {
     return `${this.#prefix}:{limit:${limit.of}:${agent}:${which}}:${part}`;
   }
 
+  /** In the first partition, so that a key and the audit record of it are written together. */
   apiKeys(): string {
-    return `${this.#prefix}:api-keys`;
+    return `${this.#in(0)}:api-keys`;
+  }
+
+  /** A partition's audit chain: its unsealed `tail`, its sealed `batches`, its `state`, and a sealer's `turn`. */
+  audit(partition: number, part: "tail" | "batches" | "state" | "turn"): string {
+    return `${this.#in(partition)}:audit:${part}`;
+  }
+
+  /** The number of the latest batch of audit records that a process has added to a chain. */
+  auditWriter(partition: number, writer: string): string {
+    return `${this.#in(partition)}:audit:writer:${writer}`;
   }
 
   registry(part: "workers" | "manifests" | "agents" | "address"): string {

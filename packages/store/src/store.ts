@@ -4,6 +4,7 @@ import { type Cause, Change } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import type { Redis } from "ioredis";
 import { ApiKeys } from "./api-keys.ts";
+import { AuditChains } from "./audit/chains.ts";
 import { Catalog } from "./catalog/catalog.ts";
 import { Tallies } from "./catalog/tallies.ts";
 import { Clock } from "./clock.ts";
@@ -92,6 +93,7 @@ export class Store {
   readonly limits: Limits;
   readonly webhooks: Webhooks;
   readonly apiKeys: ApiKeys;
+  readonly audit: AuditChains;
   readonly removal: Removal;
   readonly oldManifests: OldManifests;
   /** What is too large for Redis. */
@@ -121,6 +123,7 @@ export class Store {
     this.webhooks = new Webhooks({ redis, keys, clock });
     this.limits = new Limits(redis, keys, this.#feed, this);
     this.apiKeys = new ApiKeys(redis, keys);
+    this.audit = new AuditChains(redis, keys);
     const parts = { redis, keys, store: this };
     this.removal = new Removal(parts);
     this.oldManifests = new OldManifests(parts);

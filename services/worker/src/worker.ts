@@ -3,6 +3,7 @@ import { setMaxListeners } from "node:events";
 import { hostname } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Agent } from "@longhaul/agent";
+import type { Recorder } from "@longhaul/audit";
 import { Calls } from "@longhaul/calls";
 import { type Logger, readSettings } from "@longhaul/platform";
 import type { Store } from "@longhaul/store";
@@ -27,6 +28,8 @@ export interface WorkerOptions {
   /** How many tasks may run at once, over all agents. Waiting tasks do not count. */
   concurrency: number;
   log: Logger;
+  /** Records the messages that tasks send to other agents of this installation. */
+  audit?: Recorder;
   /** Show stack traces to callers. */
   debug: boolean;
   /** Default: as with nothing set. */
@@ -64,7 +67,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   setMaxListeners(0, stopping);
   const slots = new Slots(concurrency);
   const actor = { type: "worker", id: workerId } as const;
-  const calls = new Calls({ store, actor, log });
+  const calls = new Calls({ store, actor, log, audit: options.audit });
   const runner = new Runner({ store, calls, workerId, leaseMs, slots, log, debug, stopping });
   const intake = new Intake({ slots, runner, log, stopping });
   const stopWatching = store.watchWorker(workerId, (taskId) => runner.notify(taskId));

@@ -46,6 +46,7 @@ export function addDev(program: Command): void {
     "worker",
     "outbound",
     "webhooks",
+    "audit",
     "storage",
     "logging",
     "metrics",

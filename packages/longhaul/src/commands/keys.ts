@@ -1,4 +1,3 @@
-import { createLogger, readSettings } from "@longhaul/platform";
 import type { ApiKeyRecord, Store } from "@longhaul/store";
 import type { Command } from "commander";
 import { withSettings } from "./flags.ts";
@@ -8,16 +7,12 @@ type Flags = Record<string, unknown>;
 // These are imported late, so that help answers without loading them.
 const loadAuth = (): Promise<typeof import("@longhaul/auth")> => import("@longhaul/auth");
 
-async function withStore<Result>(flags: Flags, work: (store: Store) => Promise<Result>): Promise<Result> {
-  const { openStorage } = await import("../storage.ts");
-  const { store, close } = await openStorage(readSettings({ flags }), createLogger({ level: "silent" }), {
-    patient: false,
-  });
-  try {
-    return await work(store);
-  } finally {
-    await close();
-  }
+async function recorded<Result>(
+  operation: string,
+  flags: Flags,
+  work: (store: Store) => Promise<Result>,
+): Promise<Result> {
+  return (await import("./with-store.ts")).recordedCommand(operation, flags, work);
 }
 
 /** Reads a flag that is repeated, or whose words have commas or spaces between them. */
@@ -28,7 +23,7 @@ function addWords(value: string, words: string[] = []): string[] {
 async function create(name: string, flags: Flags): Promise<void> {
   const { createApiKey, readGrant } = await loadAuth();
   const grant = readGrant({ ...flags, name });
-  const { id, key } = await withStore(flags, (store) => createApiKey(store, grant));
+  const { id, key } = await recorded("keys.create", flags, (store) => createApiKey(store, grant));
   // The key alone goes to standard output, so that a script can capture it.
   process.stdout.write(`${key}\n`);
   process.stderr.write(
@@ -51,7 +46,7 @@ function view({
 }
 
 async function list(flags: Flags): Promise<void> {
-  const keys = (await withStore(flags, (store) => store.apiKeys.list())).map(view);
+  const keys = (await recorded("keys.list", flags, (store) => store.apiKeys.list())).map(view);
   if (flags.json) process.stdout.write(`${JSON.stringify(keys, null, 2)}\n`);
   else if (keys.length === 0) process.stdout.write("There are no keys. Make one with `longhaul keys create NAME`.\n");
   else
@@ -68,7 +63,7 @@ async function list(flags: Flags): Promise<void> {
 async function revoke(idOrKey: string, flags: Flags): Promise<void> {
   const { idOfApiKey } = await loadAuth();
   const id = idOfApiKey(idOrKey.trim()) ?? idOrKey.trim();
-  if (!(await withStore(flags, (store) => store.apiKeys.remove(id)))) {
+  if (!(await recorded("keys.revoke", flags, (store) => store.apiKeys.remove(id)))) {
     // What was given is not repeated, since it may be most of a key.
     throw new Error("There is no key with that id. `longhaul keys list` shows the ids.");
   }

@@ -23,15 +23,24 @@ async function work(files: string[], flags: Flags): Promise<void> {
 
 /** The commands that run one service each. */
 export function addServices(program: Command): void {
-  withSettings(program.command("gateway"), ["http", "grpc", "security", "outbound", "storage", "logging", "metrics"])
+  withSettings(program.command("gateway"), [
+    "http",
+    "grpc",
+    "security",
+    "outbound",
+    "audit",
+    "storage",
+    "logging",
+    "metrics",
+  ])
     .description("Serve the agents that workers have registered")
     .action((flags: Flags) => serve(flags, (longhaul) => longhaul.startGateway()));
 
-  withSettings(program.command("fanout"), ["http", "security", "outbound", "storage", "logging", "metrics"])
+  withSettings(program.command("fanout"), ["http", "security", "outbound", "audit", "storage", "logging", "metrics"])
     .description("Serve event streams alone, at the gateway's paths")
     .action((flags: Flags) => serve(flags, (longhaul) => longhaul.startFanout()));
 
-  withSettings(program.command("worker"), ["worker", "outbound", "webhooks", "storage", "logging", "metrics"])
+  withSettings(program.command("worker"), ["worker", "outbound", "webhooks", "audit", "storage", "logging", "metrics"])
     .description("Run agents' tasks")
     .argument("[module...]", ".ts or .js files that export agents")
     .option("--demo", "Run the demo agent too")

@@ -1,5 +1,8 @@
 /// <reference path="./lua.d.ts" />
 import type { Result } from "ioredis";
+import appendAudit from "./append-audit.lua";
+import capUnsealed from "./cap-unsealed.lua";
+import changeApiKey from "./change-api-key.lua";
 import commit from "./commit.lua";
 import countRanges from "./count-ranges.lua";
 import dropPointers from "./drop-pointers.lua";
@@ -12,9 +15,12 @@ import readPage from "./read-page.lua";
 import readTask from "./read-task.lua";
 import removeTask from "./remove-task.lua";
 import saveWebhook from "./save-webhook.lua";
+import sealAudit from "./seal-audit.lua";
 import settleDue from "./settle-due.lua";
 import takeDue from "./take-due.lua";
 import takeTokens from "./take-tokens.lua";
+import takeUnsealed from "./take-unsealed.lua";
+import trimAudit from "./trim-audit.lua";
 
 export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   commitChange: { lua: commit },
@@ -32,11 +38,19 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   orderDeletion: { lua: orderDeletion, numberOfKeys: 1 },
   postpone: { lua: postpone, numberOfKeys: 1 },
   saveWebhook: { lua: saveWebhook, numberOfKeys: 4 },
+  changeApiKey: { lua: changeApiKey, numberOfKeys: 2 },
+  appendAudit: { lua: appendAudit, numberOfKeys: 2 },
+  takeUnsealed: { lua: takeUnsealed, numberOfKeys: 3 },
+  sealAudit: { lua: sealAudit, numberOfKeys: 4 },
+  capUnsealed: { lua: capUnsealed, numberOfKeys: 2 },
+  trimAudit: { lua: trimAudit, numberOfKeys: 2 },
 };
 
 type CommitReply =
   ["applied", admitted: 0 | 1, promoted: number] | ["conflict"] | ["full", key: string] | ["repeat", receipt: string];
 type TaskReply = [head: string, revision: string, status: string, events: number, messages: number, entries: number];
+type UnsealedReply = [head: string, dropped: string, ...records: string[]];
+type TailReply = [started: 0 | 1, length: number, oldest: string | null];
 type ListReply = [total: number, idsAndTimes: (string | number)[]];
 
 declare module "ioredis" {
@@ -48,6 +62,12 @@ declare module "ioredis" {
     countRanges(key: string, bounds: number[]): Result<number[], Context>;
     moveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
     saveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
+    changeApiKey(keys: string[], id: string, stored: string, record: string): Result<0 | 1, Context>;
+    appendAudit(keys: string[], args: (string | number)[]): Result<null, Context>;
+    takeUnsealed(keys: string[], most: number, turnMs: number): Result<UnsealedReply | null, Context>;
+    sealAudit(keys: string[], args: (string | number | Buffer)[]): Result<0 | 1, Context>;
+    capUnsealed(keys: string[], most: number): Result<TailReply, Context>;
+    trimAudit(keys: string[], lastId: string, record: string): Result<null, Context>;
     takeDue(key: string, offset: number, lease: number, most: number): Result<[number, ...string[]], Context>;
     sharePlaces(keys: string[], request: string): Result<[taken: number, ahead: number, ...called: string[]], Context>;
     takeTokens(keys: string[], args: (string | number)[]): Result<[taken: number, waitMs: number], Context>;

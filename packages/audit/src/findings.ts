@@ -1,0 +1,40 @@
+export type FindingKind =
+  | "edited"
+  | "removed"
+  | "reordered"
+  | "inserted"
+  /** No genuine seal vouches for a record. */
+  | "unsealed"
+  | "unknown-key"
+  /** Two genuine seals tell different histories. */
+  | "forked"
+  | "unreadable";
+
+/** The first thing that is wrong with a trail. `chain` and `seq` name the first record that is not as it was sealed. */
+export interface Finding {
+  kind: FindingKind;
+  chain?: number;
+  seq?: number;
+  file?: string;
+  line?: number;
+  message: string;
+}
+
+/** Ends a verification. */
+export class Found extends Error {
+  readonly finding: Finding;
+
+  constructor(finding: Finding) {
+    super(finding.message);
+    this.finding = finding;
+  }
+}
+
+export function nameOf({ chain, seq }: { chain: number; seq: number }): string {
+  return `record ${seq} of chain ${chain}`;
+}
+
+/** `fact` goes on from the record's name. */
+export function findingAbout(kind: FindingKind, place: { chain: number; seq: number }, fact: string): Finding {
+  return { kind, chain: place.chain, seq: place.seq, message: `R${nameOf(place).slice(1)} ${fact}.` };
+}
