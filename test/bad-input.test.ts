@@ -123,7 +123,7 @@ describe("what a caller sends comes back as it was sent", () => {
     ["with half a surrogate pair", "a\ud83d"],
   ])("text %s", ([, text]) => expectEcho([{ text }]));
 
-  test("a file of 5 MB", () => expectEcho([{ raw: randomBytes(5_000_000).toString("base64") }]));
+  test("a file of 1 MiB", () => expectEcho([{ raw: randomBytes(1 << 20).toString("base64") }]));
 
   test("any JSON value and any text", () =>
     fc.assert(

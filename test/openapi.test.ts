@@ -173,6 +173,19 @@ test("an operator's actions answer as the document says", async () => {
   await call("operatorGetTask", { taskId: "missing", expected: 404 });
 });
 
+test("files answer as the document says", async () => {
+  const response = await fetch(`${url}/files?filename=a.txt`, { method: "POST", body: "hello" });
+  const upload = await response.json();
+  const { responses } = document.paths["/files"].post;
+  expect(faults(responses[response.status].content["application/json"].schema, upload)).toEqual([]);
+
+  const link = new URL(upload.url);
+  const [folder, fileId] = link.pathname.split("/").slice(-2);
+  const { parameters } = document.paths["/files/{folder}/{fileId}"].get;
+  expect(parameters.map(({ name }) => name)).toEqual(expect.arrayContaining([...link.searchParams.keys()]));
+  await call("downloadFile", { folder, fileId, Range: "bytes=9-", expected: 416 });
+});
+
 test("a callback answers as the document says", async () => {
   const id = await agent.start(forSkill("ship"));
   const callback = await eventually(async () => new URL(artifactText(await agent.get(id))));

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { defineAgent } from "../../packages/agent/src/index.ts";
 import { ANONYMOUS, Operations } from "../../packages/operations/src/index.ts";
-import { createLogger } from "../../packages/platform/src/index.ts";
+import { createLogger, readSettings } from "../../packages/platform/src/index.ts";
 import { openStore } from "../../packages/store/src/index.ts";
 import { startWorker } from "../../services/worker/src/index.ts";
 import { defer, eventually, userMessage } from "../support/index.ts";
@@ -13,7 +13,7 @@ export const log = createLogger({ level: "silent" });
 const newPrefix = () => `t${randomUUID().slice(0, 8)}`;
 
 export async function openTestStore(redis, prefix = newPrefix()) {
-  const store = await openStore({ url: redis.url, prefix, log });
+  const store = await openStore({ url: redis.url, prefix, log, files: readSettings() });
   defer(() => store.close());
   return store;
 }

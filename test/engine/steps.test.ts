@@ -266,9 +266,9 @@ describe("misuse fails the task, past any catch, with the fix", () => {
     ["a function as the task's result", () => () => {}, "unstorable_value", /"result" cannot be sent as JSON/],
     [
       "too large a result",
-      (ctx) => ctx.step("load", () => "x".repeat(17 << 20)),
+      (ctx) => ctx.step("load", () => "x".repeat(65 << 20)),
       "limit_exceeded",
-      /"load" returned 17.* MiB, and the limit is 16 MiB/,
+      /"load" returned 65.* MiB, and the limit is 64 MiB/,
     ],
     [
       "too large a write",

@@ -66,6 +66,7 @@ async function connect1(url: string, transport: string) {
     list: (filters) => client.listTasks(sdk1.ListTasksRequest.fromJSON(filters)),
     extendedCard: () => client.getAgentCard(),
     fileOf: (task) => Buffer.from(task.native.artifacts[0].parts[0].content.value),
+    linkOf: (task) => task.native.artifacts[0].parts[0].content.value,
     setWebhook: (taskId, webhook) => client.createTaskPushNotificationConfig(config({ taskId, ...webhook })),
     getWebhook: (taskId, id) => client.getTaskPushNotificationConfig({ tenant: "", taskId, id }),
     listWebhooks: async (taskId) =>
@@ -104,6 +105,7 @@ async function connect03(url: string, transport: string) {
     cancel: async (id) => view(await client.cancelTask({ id })),
     extendedCard: () => client.getAgentCard(),
     fileOf: (task) => Buffer.from(task.native.artifacts[0].parts[0].file.bytes, "base64"),
+    linkOf: (task) => task.native.artifacts[0].parts[0].file.uri,
     setWebhook: (taskId, pushNotificationConfig) =>
       client.setTaskPushNotificationConfig({ taskId, pushNotificationConfig }).then(webhookOf),
     getWebhook: (id, pushNotificationConfigId) =>

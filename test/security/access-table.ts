@@ -52,7 +52,7 @@ export const A2A_ROUTES = ["ALL /a2a/*", "ALL /agents/:longhaulAgent/*"];
 
 /**
  * Every other route, as the router has it. `:taskId` is a task that waits for an answer, unless `task` says "approval",
- * "callback" or "failed". `body` is sent as JSON, `query` follows the path, and `params` fills the path's other
+ * "callback", "file" or "failed". `body` is sent as JSON, `query` follows the path, and `params` fills the path's other
  * variables. `:token` is that of the task's callback.
  */
 export const ROUTES = {
@@ -75,6 +75,8 @@ export const ROUTES = {
   "GET /docs/swagger-ui-bundle.js": { access: "public" },
   "GET /docs/swagger-ui.css": { access: "public" },
   "POST /callbacks/:taskId/:token": { access: "public", task: "callback", body: {} },
+  "POST /files": { access: "callers", body: {} },
+  "GET /files/:folder/:fileId": { access: "taskOwner", task: "file" },
   "GET /admin/webhooks/failed": { access: "acmeViewers", query: "?tenant=acme" },
   "POST /admin/tasks/:taskId/webhooks/resend": { access: "taskOperators" },
   "GET /admin/tasks": { access: "acmeViewers", query: "?tenant=acme" },

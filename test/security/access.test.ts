@@ -27,7 +27,17 @@ const people = await Promise.all(
 );
 const owner = await issuer.as(PEOPLE.owner);
 
+const upload = await (
+  await fetch(`${desk.url}/files`, {
+    method: "POST",
+    headers: owner,
+    body: new Blob(["{}"], { type: "application/json" }),
+  })
+).json();
+const fileId = new URL(upload.url).pathname.split("/").at(-1);
+
 const TASKS = {
+  file: async () => (await desk.send(owner, "ask", { parts: [{ text: "ask" }, upload] })).id,
   question: async () => (await desk.send(owner, "ask")).id,
   failed: async () => (await desk.send(owner, "fail")).id,
   approval: () => desk.awaitingApproval(owner),
@@ -88,15 +98,28 @@ test("every route of the gateway and the fanout has a row in access-table.ts", (
   expect([...served].sort()).toEqual([...Object.keys(ROUTES), ...A2A_ROUTES].sort());
 });
 
-test("every rule is tried, as an A2A operation or through an operator's route", () => {
-  const tried = new Set([...Object.keys(OPERATIONS), "operator.readMetrics", ...ADMIN_ROUTES.map(({ rule }) => rule)]);
+test("every rule is tried, as an A2A operation or through a route", () => {
+  const tried = new Set([
+    ...Object.keys(OPERATIONS),
+    "uploadFile",
+    "downloadFile",
+    "operator.readMetrics",
+    ...ADMIN_ROUTES.map(({ rule }) => rule),
+  ]);
   expect([...tried].sort()).toEqual(Object.keys(RULES).sort());
 });
 
 test.each(Object.entries(ROUTES))("%s", async (route, { access, task = "question", body, params, query = "" }) => {
   const [method, pattern] = route.split(" ");
   const request = (taskId) => {
-    const values = { longhaulAgent: "desk", taskId, token: callbackTokens.get(taskId), ...params };
+    const values = {
+      longhaulAgent: "desk",
+      taskId,
+      folder: taskId,
+      fileId,
+      token: callbackTokens.get(taskId),
+      ...params,
+    };
     return { method, body, path: pattern.replace(/:(\w+)/g, (_, name) => values[name]) + query };
   };
   await expectAccess(access, desk.url, request, TASKS[task]);

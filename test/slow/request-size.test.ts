@@ -16,19 +16,19 @@ beforeAll(async () => {
 const sending = (bytes) => ({ message: userMessage("", { parts: [{ raw: bytes.toString("base64") }] }) });
 const unusedTasks = async () => (await rpc(`${server.url}/agents/unused`, "ListTasks", {})).totalSize;
 
-// The official gRPC clients take at most 4 MB, and have no option for more.
-test.each(WAYS.filter(({ transport }) => transport !== "GRPC"))(
-  "a 5 MB file comes back whole on $name",
-  async (way) => {
-    const client = await connect(server.url, way);
-    expect(client.fileOf(await client.send("", { file })).equals(file)).toBe(true);
-  },
-);
+async function expectFileAt(link) {
+  expect(file.equals(Buffer.from(await (await fetch(link)).arrayBuffer()))).toBe(true);
+}
+
+test.each(WAYS)("a 5 MB file comes back whole, by a link, on $name", async (way) => {
+  const client = await connect(server.url, way);
+  await expectFileAt(client.linkOf(await client.send("", { file })));
+});
 
 test("on gRPC a 5 MB file comes back whole, and one past the limit is refused and makes no task", async () => {
   const { call } = rawGrpc(server.grpcAddress);
   const { response } = await call(`${V1}SendMessage`, sending(file));
-  expect(response.task.artifacts[0].parts[0].raw === file.toString("base64")).toBe(true);
+  await expectFileAt(response.task.artifacts[0].parts[0].url);
 
   const refused = await call(`${V1}SendMessage`, { ...sending(Buffer.alloc(17 * 1024 * 1024)), tenant: "unused" });
   expect(refused).toMatchObject({ code: status.RESOURCE_EXHAUSTED, message: expect.stringContaining("16777216") });

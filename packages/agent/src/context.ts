@@ -2,6 +2,7 @@ import type { Json, JsonObject, Message, Part, Task } from "@longhaul/protocol";
 import type { z } from "zod";
 import type { CallMethod } from "./call.ts";
 import type { Duration } from "./duration.ts";
+import type { Files } from "./files.ts";
 import type { TaskLog } from "./log.ts";
 import type { MapMethod } from "./map.ts";
 import type { RetryOptions } from "./retry.ts";
@@ -144,6 +145,8 @@ export interface Context {
   /** Aborts when this run is over. Its `reason` says why, and `reason.taskEnded` whether no other run will follow. */
   readonly signal: AbortSignal;
   readonly conversation: Conversation;
+  /** Reads and writes files of any size, by streaming. */
+  readonly files: Files;
 
   /**
    * Runs `fn` until one attempt succeeds, and records its result. A finished step never runs again.

@@ -6,6 +6,7 @@ export { type Agent, defineAgent, isAgent } from "./define-agent.ts";
 export type * from "./definition.ts";
 export { type Duration, durationSchema } from "./duration.ts";
 export { type ErrorKind, FatalError, type RecordedError, StepError, WaitTimeoutError } from "./errors.ts";
+export type { FileContent, FileOptions, FilePart, Files, OpenFile } from "./files.ts";
 export { dataOf, type Reading, readInput, readValue, textOf } from "./input.ts";
 export { toJsonSchema } from "./json-schema.ts";
 export type { TaskLog } from "./log.ts";

@@ -1,26 +1,192 @@
-import { createHash } from "node:crypto";
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
-import type { Owner } from "@longhaul/lifecycle";
+import type { Head, Owner } from "@longhaul/lifecycle";
+import type { Logger, Settings } from "@longhaul/platform";
+import { A2AError } from "@longhaul/protocol";
+import { inBatches } from "./bucket.ts";
+import { FileTooLargeError, MissingFileError } from "./errors.ts";
+import { isUpload, isUploadOf, newId, uploadsOf } from "./folders.ts";
+import type { Ledger } from "./ledger.ts";
+import { Links } from "./links.ts";
+import { findInParts, replaceInParts } from "./parts.ts";
+import { type FileRef, parsePlace, readReference, toReference } from "./references.ts";
+import { type Chunks, Shelf } from "./shelf.ts";
 
-/** Each task has a folder of its own, and so have each caller's uploads. No folder refers to another. */
+const HOUR_MS = 3_600_000;
+/** Longer than any write takes, so that no folder goes before the commit that makes its task. */
+const FIRST_REVIEW_MS: number = 6 * HOUR_MS;
+const NEXT_REVIEW_MS: number = 24 * HOUR_MS;
+
+export type FileSettings = Pick<
+  Settings,
+  "dataDir" | "fileStore" | "s3Endpoint" | "maxFileSize" | "maxInlineSize" | "linkTtl" | "uploadTtl" | "uploadQuota"
+>;
+
+/** The task for which a file is looked up. It need not have been stored yet. */
+export type Holder = Pick<Head, "id" | "owner">;
+
+export interface FoundFile extends FileRef {
+  size: number;
+}
+
+/**
+ * Each task has a folder of its own, with a copy of every file that it refers to. So removing a task takes nothing from
+ * another, and nothing is counted. The ledger knows every folder, so one that has no task is found and removed.
+ */
 export class Blobs {
-  readonly #root: string;
+  readonly settings: FileSettings;
+  readonly links: Links;
+  readonly #shelf: Shelf;
+  readonly #ledger: Ledger;
 
-  constructor(root: string) {
-    this.#root = root;
+  constructor(settings: FileSettings, prefix: string, ledger: Ledger, log: Logger) {
+    this.settings = settings;
+    this.links = new Links(ledger, settings.linkTtl);
+    this.#shelf = new Shelf(settings, prefix, log);
+    this.#ledger = ledger;
+  }
+
+  /** A new id is never another write's, so a worker that has lost the task cannot change what its successor wrote. */
+  async write(taskId: string, chunks: Chunks, signal?: AbortSignal): Promise<FoundFile> {
+    const file = { folder: taskId, id: newId() };
+    const count = { bytes: 0 };
+    await this.put(file, this.#metered(chunks, count, signal));
+    return { ...file, size: count.bytes };
+  }
+
+  /** For bytes that Longhaul itself moves out of Redis. Their id derives from them. */
+  put(file: FileRef, chunks: Chunks): Promise<void> {
+    return this.#into(file.folder, () => this.#shelf.put(file, chunks));
+  }
+
+  /** `declared` is the size that the caller has announced, so that it can be refused before it sends anything. */
+  async upload(owner: Owner, chunks: Chunks, declared = 0): Promise<FoundFile & { expiresAt: number }> {
+    const { maxFileSize, uploadQuota, uploadTtl } = this.settings;
+    if (declared > maxFileSize) throw new FileTooLargeError(maxFileSize);
+    const spent = await this.#ledger.countUpload(owner, 0);
+    if (spent.bytes + Math.max(declared, 1) > uploadQuota) {
+      const problem = `A caller may upload ${uploadQuota} bytes a day (LONGHAUL_UPLOAD_QUOTA), and you have sent ${spent.bytes}.`;
+      throw new A2AError("RATE_LIMITED", problem, { retryAfterSeconds: Math.ceil(spent.resetsInMs / 1000) });
+    }
+
+    const file = { folder: `${uploadsOf(owner)}-${newId()}`, id: newId() };
+    const count = { bytes: 0 };
+    await this.#into(file.folder, () => this.#shelf.put(file, this.#metered(chunks, count)));
+    const expiresAt = this.#ledger.now() + uploadTtl;
+    await Promise.all([this.#ledger.review(file.folder, expiresAt), this.#ledger.countUpload(owner, count.bytes)]);
+    return { ...file, size: count.bytes, expiresAt };
+  }
+
+  /** Asks for no permission. */
+  async find(file: FileRef): Promise<FoundFile | undefined> {
+    const size = await this.#shelf.size(file);
+    return size === undefined ? undefined : { ...file, size };
+  }
+
+  /** The task's own copy or, while it has none, the one that the reference names, if that has the same owner. */
+  async locate({ id: taskId, owner }: Holder, file: FileRef): Promise<FoundFile | undefined> {
+    const own = await this.find({ ...file, folder: taskId });
+    if (own || file.folder === taskId) return own;
+    return (await this.#belongsTo(owner, file.folder)) ? this.find(file) : undefined;
+  }
+
+  /** `value` with each reference pointing at where {@link locate} finds its file. Throws if one is nowhere. */
+  async resolve<Value>(holder: Holder, value: Value): Promise<Value> {
+    const located = new Map<string, FileRef>();
+    await inBatches(referencesIn(value), async (file) => {
+      const found = await this.locate(holder, file);
+      if (!found) throw new MissingFileError(`The file ${file.id}`);
+      located.set(file.id, found);
+    });
+    return replaceInParts(value, readReference, ({ found }) => toReference(located.get(found.id) ?? found));
+  }
+
+  /** For what a task sends to an agent outside this installation: `value` with links in place of references. */
+  async share<Value>(holder: Holder, value: Value): Promise<Value> {
+    if (referencesIn(value).length === 0) return value;
+    const rootUrl = await this.#ledger.address();
+    if (!rootUrl) throw new Error("a link to a file needs LONGHAUL_PUBLIC_URL to be set for the gateway");
+    return this.links.insertWhere(({ folder }) => folder, await this.resolve(holder, value), rootUrl);
+  }
+
+  read(file: FoundFile, start = 0, end: number = file.size): AsyncGenerator<Uint8Array> {
+    return this.#shelf.read(file, start, Math.min(end, file.size));
+  }
+
+  /** Gives the task its own copy of each file that `value` refers to. False if one is nowhere to be had. */
+  async adopt(holder: Holder, value: unknown): Promise<boolean> {
+    let whole = true;
+    const foreign = referencesIn(value).filter(({ folder }) => folder !== holder.id);
+    await inBatches(foreign, async (file) => {
+      const found = await this.locate(holder, file);
+      if (!found) whole = false;
+      else if (found.folder !== holder.id) await this.#into(holder.id, () => this.#shelf.copy(found, holder.id));
+    });
+    return whole;
+  }
+
+  /** For a task that starts with another's step results, in which a reference can be anywhere. */
+  async inherit(taskId: string, fromTaskId: string): Promise<void> {
+    if (!(await this.#ledger.knows(fromTaskId))) return;
+    const files = (await this.#shelf.list(fromTaskId)).flatMap((name) => parsePlace(`${fromTaskId}/${name}`) ?? []);
+    await this.#into(taskId, () => inBatches(files, (file) => this.#shelf.copy(file, taskId)));
+  }
+
+  /** For a file that nothing refers to. */
+  discard(file: FileRef): Promise<void> {
+    return this.#shelf.delete(file);
   }
 
   /** Removes all of a task's blobs. It may be repeated, and takes nothing from any other task. */
-  removeTask(taskId: string): Promise<void> {
-    return rm(join(this.#root, "tasks", taskId), { recursive: true, force: true });
+  async removeTask(taskId: string): Promise<void> {
+    if (await this.#ledger.knows(taskId)) await this.#remove(taskId);
   }
 
   /** Removes a caller's uploads. It may be repeated. A task that was sent one keeps its own copy. */
-  removeUploads({ tenant, subject }: Owner): Promise<void> {
-    const folder = createHash("sha256")
-      .update(JSON.stringify([tenant, subject]))
-      .digest("hex");
-    return rm(join(this.#root, "uploads", folder), { recursive: true, force: true });
+  async removeUploads(owner: Owner): Promise<void> {
+    await this.#shelf.remove(uploadsOf(owner));
+    await this.#ledger.forgetUploads(owner);
   }
+
+  /** Removes expired uploads, and folders whose task was never made or is gone. Any number of processes may at once. */
+  async sweep(): Promise<void> {
+    for (let due = await this.#ledger.due(); due.length > 0; due = await this.#ledger.due()) {
+      await inBatches(due, async (folder) => {
+        // Put off first, so that one that cannot be removed does not stand in the way of the others.
+        await this.#ledger.review(folder, this.#ledger.now() + NEXT_REVIEW_MS);
+        if (isUpload(folder) || !(await this.#ledger.ownerOf(folder))) await this.#remove(folder);
+      });
+    }
+  }
+
+  async #remove(folder: string): Promise<void> {
+    await this.#shelf.remove(folder);
+    await this.#ledger.forget(folder);
+  }
+
+  /** Noted before, in case this process dies, and after, in case the task has been removed in between. */
+  async #into(folder: string, write: () => Promise<void>): Promise<void> {
+    const note = (): Promise<void> => this.#ledger.review(folder, this.#ledger.now() + FIRST_REVIEW_MS);
+    await note();
+    await write();
+    await note();
+  }
+
+  async #belongsTo(owner: Owner, folder: string): Promise<boolean> {
+    if (isUpload(folder)) return isUploadOf(folder, owner);
+    const other = await this.#ledger.ownerOf(folder);
+    return other?.tenant === owner.tenant && other.subject === owner.subject;
+  }
+
+  async *#metered(chunks: Chunks, count: { bytes: number }, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+    for await (const chunk of chunks) {
+      signal?.throwIfAborted();
+      count.bytes += chunk.length;
+      if (count.bytes > this.settings.maxFileSize) throw new FileTooLargeError(this.settings.maxFileSize);
+      yield chunk;
+    }
+    signal?.throwIfAborted();
+  }
+}
+
+function referencesIn(value: unknown): FileRef[] {
+  return [...new Map(findInParts(value, readReference).map(({ found }) => [found.id, found])).values()];
 }

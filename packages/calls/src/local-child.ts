@@ -1,3 +1,4 @@
+import { heldBy } from "@longhaul/blobs";
 import {
   type Actor,
   cancelTask,
@@ -52,7 +53,8 @@ export async function syncLocalChild(
 
   for (let from = child.stream?.cursor ?? Infinity; from < record.lastEventId; from += RELAY_BATCH) {
     const to = Math.min(from + RELAY_BATCH, record.lastEventId);
-    const updates = (await store.tasks.events(record.head.id, from, to)).filter((event) => "artifact" in event);
+    const events = heldBy(record.head.id, await store.tasks.events(record.head.id, from, to));
+    const updates = events.filter((event) => "artifact" in event);
     // Otherwise another worker is at it, or the call is over. Look again, so that nothing is left to chance.
     if (!(await parents.update(parentId, (change) => relayOutput(change, key, { from, to, updates })))) {
       return syncLocalChild(parts, parentId, key, await store.tasks.read(record.head.id));
@@ -61,5 +63,5 @@ export async function syncLocalChild(
 
   if (!isStopped(record.status.state)) return;
   const task = await store.tasks.snapshot(record, { historyLength: 0, artifacts: record.head.state === "completed" });
-  await parents.update(parentId, (change) => reportChild(change, key, task));
+  await parents.update(parentId, (change) => reportChild(change, key, heldBy(task.id, task)));
 }

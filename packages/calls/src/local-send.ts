@@ -8,7 +8,8 @@ import { callMetadata, type Delivery, type Sending } from "./delivery.ts";
 
 /** Sends as the parent's owner, through the operation that every caller uses, so the child's rules and checks all apply. */
 export async function sendLocally(store: Store, operations: Operations, sending: Sending): Promise<Delivery> {
-  const { parent, link, route, ids, message, signal } = sending;
+  const { parent, link, route, ids, signal } = sending;
+  const message = await store.blobs.resolve(parent, sending.message);
   // A request's receipt lapses after a day. The child's own id does not.
   if (message.taskId === undefined && (await store.tasks.read(ids.id))) return { taskId: ids.id };
 

@@ -5,6 +5,7 @@ import {
   type ListTasksResponse,
   listTasksRequestSchema,
   listTasksResponseSchema,
+  type Part,
   type Task,
 } from "@longhaul/protocol";
 import { z } from "zod";
@@ -19,6 +20,7 @@ import { type SendMode, sendEvents } from "./send.ts";
 import { isSettled, isTerminal } from "./states.ts";
 import { type TaskStream, taskStream } from "./task-stream.ts";
 import { TaskView } from "./task-view.ts";
+import { type UploadOptions, upload } from "./upload.ts";
 
 /** One remote agent. Keep it: it holds the agent's card, the token and the circuit breaker. */
 export interface Client {
@@ -31,6 +33,8 @@ export interface Client {
   send(content: Content, options?: SendOptions & { wait?: boolean }): Promise<Reply>;
   /** The same as `send`, with each update on the way. */
   stream(content: Content, options?: SendOptions): TaskStream;
+  /** Streams a file to a Longhaul gateway, and gives the part to send. `send` does this by itself for large files. */
+  upload(file: Blob | Uint8Array, options?: UploadOptions): Promise<Part>;
   /** Picks up a task, running or not. The first update has all of its output so far. */
   attach(taskId: string, options?: CallOptions): TaskStream;
   /**
@@ -80,6 +84,8 @@ export function createClient(agent: string | URL | AgentCard, options: ClientOpt
     },
 
     stream: (content, send = {}) => taskStream(...start(content, send, "streaming")),
+
+    upload: (file, call = {}) => upload(remote, file, call),
 
     attach: (taskId, { signal, headers } = {}) =>
       taskStream(followTask(remote, checkedId(taskId), isSettled, { signal, headers }), new TaskView()),

@@ -7,7 +7,8 @@ export interface Outgoing {
   method: "GET" | "POST";
   url: string;
   headers: Headers;
-  body?: string;
+  body?: string | Blob;
+  redirect?: "error";
   signal: AbortSignal | undefined;
   /** The agent may take as long as it likes. */
   patient?: boolean;

@@ -6,3 +6,4 @@ export type { TaskEvent } from "./link.ts";
 export type { CallOptions, ClientOptions, SendOptions } from "./options.ts";
 export type { Question, Reply } from "./reply.ts";
 export type { TaskStream, Update } from "./task-stream.ts";
+export type { UploadOptions } from "./upload.ts";

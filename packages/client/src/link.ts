@@ -51,6 +51,17 @@ export class Link {
     return this.call(name, request, readersOf(this.endpoint).taskSchema, attempt);
   }
 
+  /** Sends a file to a route that is not A2A's. */
+  async post<T>(url: string, body: Blob, type: string, schema: z.ZodType<T>, call: CallOptions): Promise<T> {
+    const headers = mergeHeaders(this.settings.headers, call.headers, { "Content-Type": type });
+    // Node's fetch keeps all of a body in memory if it may have to follow a redirect.
+    const request = { method: "POST", url, headers, body, redirect: "error", patient: true } as const;
+    const response = await this.#request({ ...request, signal: call.signal });
+    const text = await response.text();
+    if (response.status >= 300) throw readRefusal(response, text);
+    return parseOr("INVALID_AGENT_RESPONSE", `${response.url} gave no upload`, schema, parseJson(text));
+  }
+
   /** The events of one response. Returns true if the agent says that the task has ended and none is left. */
   async *events<Name extends "sendMessage" | "sendStreamingMessage" | "subscribeToTask">(
     name: Name,

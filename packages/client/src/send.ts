@@ -7,6 +7,7 @@ import type { Link, TaskEvent } from "./link.ts";
 import type { SendOptions } from "./options.ts";
 import type { Remote } from "./remote.ts";
 import { isAsking, isSettled, reaches, taskIdOf } from "./states.ts";
+import { withUploads } from "./upload.ts";
 
 /** Longhaul holds a send for this long at most, which is within what proxies allow. Then the client subscribes. */
 const MAX_HOLD_SECONDS = 20;
@@ -32,7 +33,7 @@ export async function* sendEvents(
   mode: SendMode,
   onEarlier: (task: Task) => void,
 ): AsyncGenerator<TaskEvent> {
-  const request = await buildRequest(content, options);
+  const request = await buildRequest(await withUploads(remote, content, options), options);
   const { link, first, rest, before } = await remote.call(
     options,
     (link) => open(link, request, options, mode),

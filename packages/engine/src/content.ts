@@ -18,7 +18,7 @@ export function toParts(content: unknown, what: string): SizedParts {
   if (bytes > MAX_WRITE_BYTES) {
     throw new Fault(
       "limit_exceeded",
-      `${what} has ${inMebibytes(bytes)}, and the limit is ${inMebibytes(MAX_WRITE_BYTES)}. Write it in pieces, or send a URL part.`,
+      `${what} has ${inMebibytes(bytes)}, and the limit is ${inMebibytes(MAX_WRITE_BYTES)}. Write it in pieces, or as a file with ctx.files.write.`,
     );
   }
   return { parts: isText ? [{ text: content }] : checked(partsSchema, JSON.parse(json), what), bytes };

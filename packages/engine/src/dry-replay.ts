@@ -16,7 +16,10 @@ export interface ReplayReport {
 /** Hands an executor its recorded results, and sees where it gets. No step starts, and nothing is written. */
 export async function dryReplay(options: Omit<ReplayOptions, "poke" | "debug">): Promise<ReplayReport> {
   const { store, head } = options;
-  const [[message], entries] = await Promise.all([store.tasks.history(head.id, 0, 1), store.tasks.journal(head.id)]);
+  const [[message], entries] = await store.packing.restoreBytes(
+    head.id,
+    await Promise.all([store.tasks.history(head.id, 0, 1), store.tasks.journal(head.id)]),
+  );
   if (!message) throw new Error(`Task ${head.id} is no longer in Redis.`);
 
   const replay = new Replay({ ...options, debug: false, poke: () => {} });

@@ -10,7 +10,9 @@ export const MAX_OPEN_WAITS = 10_000;
 export const MAX_OPEN_CALLS = 1000;
 /** The prompts and schemas of the waits that are open at one time. They are part of the head. */
 export const MAX_PROMPT_BYTES: number = 4 * MIB;
-export const MAX_RESULT_BYTES: number = 16 * MIB;
+export const MAX_RESULT_BYTES: number = 64 * MIB;
+/** A conversation's values stay in Redis, however large. */
+export const MAX_SHARED_VALUE_BYTES: number = 16 * MIB;
 export const MAX_JOURNAL_BYTES: number = 256 * MIB;
 /** Above the largest request, so that an agent can send back whatever it was sent. */
 export const MAX_WRITE_BYTES: number = 32 * MIB;

@@ -107,7 +107,7 @@ export class Output {
     if (this.#bytes > MAX_OUTPUT_BYTES) {
       throw new Fault(
         "limit_exceeded",
-        `${frame.place} went past the limit of ${inMebibytes(MAX_OUTPUT_BYTES)} of output in a task. Keep large output elsewhere, and send a URL part.`,
+        `${frame.place} went past the limit of ${inMebibytes(MAX_OUTPUT_BYTES)} of output in a task. Store large output with ctx.files.write, and send the file.`,
       );
     }
   }

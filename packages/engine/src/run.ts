@@ -1,5 +1,6 @@
 import { setImmediate as microtasksDrained } from "node:timers/promises";
-import type { Agent } from "@longhaul/agent";
+import { type Agent, FatalError } from "@longhaul/agent";
+import { MissingFileError } from "@longhaul/blobs";
 import type { Calls } from "@longhaul/calls";
 import {
   Change,
@@ -68,10 +69,10 @@ export class Run {
   async run(): Promise<void> {
     metrics.runs.inc();
     try {
-      await this.#start();
+      await this.#start().catch(this.#failIfMissing);
       while (this.#isOwner) {
         await this.#nextPoke();
-        if (this.#mayBeStale) await this.#refresh();
+        if (this.#mayBeStale) await this.#refresh().catch(this.#failIfMissing);
         if (this.#isOwner) await this.#advance();
         if (this.#isOwner) await this.#commit();
       }
@@ -116,7 +117,7 @@ export class Run {
     const replay = this.#replay;
     const { tasks } = this.#options.store;
     const { id, run } = replay.head;
-    const [record, [message], journal, log] = await this.#patiently(() =>
+    const [record, [message], journal, log] = await this.#read(() =>
       Promise.all([tasks.read(id), tasks.history(id, 0, 1), tasks.journal(id), run.epoch > 1 ? tasks.events(id) : []]),
     );
     this.#version = record && message ? record : this.#asDeleted();
@@ -133,10 +134,10 @@ export class Run {
     const { head, journal } = this.#replay;
     const { tasks } = this.#options.store;
     this.#mayBeStale = false;
-    const record = await this.#patiently(() => tasks.read(head.id));
+    const record = await this.#read(() => tasks.read(head.id));
     this.#version = record ?? this.#asDeleted();
     if (record && this.#isOwner)
-      journal.absorb(await this.#patiently(() => tasks.journal(head.id, journal.length, record.journalLength)));
+      journal.absorb(await this.#read(() => tasks.journal(head.id, journal.length, record.journalLength)));
   }
 
   /** A deleted task can be gone before its run has read of the cancel. */
@@ -234,9 +235,17 @@ export class Run {
     else completeTask(change, outcome.message, outcome.isReply);
   }
 
-  #patiently<Result>(read: () => Promise<Result>): Promise<Result> {
-    return outlastOutage(read, this.#abandoned.signal);
+  /** Reads the task's entries as its executor is to see them, however long Redis or the file store is away. */
+  #read<Result>(read: () => Promise<Result>): Promise<Result> {
+    const { packing } = this.#options.store;
+    return outlastOutage(async () => packing.restoreBytes(this.#replay.head.id, await read()), this.#abandoned.signal);
   }
+
+  /** No other run would find it either. An operator can rerun the task once the file store is set right. */
+  readonly #failIfMissing = (error: unknown): void => {
+    if (!(error instanceof MissingFileError)) throw error;
+    this.#replay.fail(new FatalError(error.message, { code: "file_missing" }));
+  };
 
   #poke(): void {
     this.#poked = true;

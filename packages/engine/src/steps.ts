@@ -199,7 +199,7 @@ export class Steps {
     if (journal.bytes + value.length > MAX_JOURNAL_BYTES) {
       throw new Fault(
         "limit_exceeded",
-        `${frame.place} went past the limit of ${inMebibytes(MAX_JOURNAL_BYTES)} for all of a task's results. Keep large data elsewhere, and return references to it.`,
+        `${frame.place} went past the limit of ${inMebibytes(MAX_JOURNAL_BYTES)} for all of a task's results. Store large data with ctx.files.write, and return the file.`,
       );
     }
     attempt.succeeded = true;

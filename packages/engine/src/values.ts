@@ -7,7 +7,7 @@ const REDUCERS = { Buffer: (value: unknown): unknown => Buffer.isBuffer(value) &
 const REVIVERS = { Buffer: ([base64]: [string]): Buffer => Buffer.from(base64, "base64") };
 
 /** Serialises a step's result. `source` starts the sentence that tells the author what is wrong with it. */
-export function encodeValue(value: unknown, source: string): string {
+export function encodeValue(value: unknown, source: string, limit: number = MAX_RESULT_BYTES): string {
   let encoded: string;
   try {
     // A lone surrogate would not survive the way to Redis.
@@ -20,10 +20,10 @@ export function encodeValue(value: unknown, source: string): string {
     );
   }
   const bytes = Buffer.byteLength(encoded);
-  if (bytes > MAX_RESULT_BYTES) {
+  if (bytes > limit) {
     throw new Fault(
       "limit_exceeded",
-      `${source} ${inMebibytes(bytes)}, and the limit is ${inMebibytes(MAX_RESULT_BYTES)}. Keep the data elsewhere, and pass on a reference to it.`,
+      `${source} ${inMebibytes(bytes)}, and the limit is ${inMebibytes(limit)}. Store the data with ctx.files.write, and pass on the file.`,
     );
   }
   return encoded;

@@ -1,7 +1,7 @@
 import { MIMEType } from "node:util";
 import { A2AError } from "@longhaul/protocol";
 import { atPace, LEAST_BYTES_A_PERIOD } from "./body-pace.ts";
-import { HttpError, quote } from "./errors.ts";
+import { HttpError, httpStatus, quote } from "./errors.ts";
 import { exceedsDepth } from "./json-depth.ts";
 import { hasOverflow } from "./json-numbers.ts";
 
@@ -10,16 +10,20 @@ export const MAX_BODY_BYTES = 16 * 1024 * 1024;
 /** The most objects and arrays inside each other, counted from the top of the body. */
 export const MAX_BODY_DEPTH = 64;
 
-export class BodyTooLargeError extends A2AError {
-  /** What the caller is still sending. */
+/** A refusal that comes while the caller is still sending. */
+export class EarlyRefusal extends HttpError {
   readonly unread: ReadableStream<Uint8Array> | null;
 
-  constructor(unread: ReadableStream<Uint8Array> | null) {
-    super("REQUEST_TOO_LARGE", "The request body is over the limit of 16 MiB. Send a large file by URL.", {
-      metadata: { limitBytes: String(MAX_BODY_BYTES) },
-    });
+  constructor(refusal: A2AError, unread: ReadableStream<Uint8Array> | null) {
+    super(httpStatus(refusal), refusal.reason, refusal.message, {}, refusal);
     this.unread = unread;
   }
+}
+
+function tooLarge({ body }: Request): EarlyRefusal {
+  const message = "The request body is over the limit of 16 MiB. Upload a large file to /files, and send its URL.";
+  const metadata = { limitBytes: String(MAX_BODY_BYTES) };
+  return new EarlyRefusal(new A2AError("REQUEST_TOO_LARGE", message, { metadata }), body);
 }
 
 const sizes: WeakMap<Request, number> = new WeakMap();
@@ -63,7 +67,7 @@ function parse(text: string): unknown {
 async function readBytes(request: Request, progress: { bytes: number }): Promise<Uint8Array> {
   const declared = request.headers.get("content-length");
   if (declared !== null) {
-    if (Number(declared) > MAX_BODY_BYTES) throw new BodyTooLargeError(request.body);
+    if (Number(declared) > MAX_BODY_BYTES) throw tooLarge(request);
     // The HTTP parser holds the caller to this length, and a small body has to come in one period. So nothing is counted.
     if (Number(declared) <= LEAST_BYTES_A_PERIOD) return new Uint8Array(await request.arrayBuffer());
   }
@@ -73,7 +77,7 @@ async function readBytes(request: Request, progress: { bytes: number }): Promise
   for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
     size += chunk.length;
     progress.bytes += chunk.length;
-    if (size > MAX_BODY_BYTES) throw new BodyTooLargeError(request.body);
+    if (size > MAX_BODY_BYTES) throw tooLarge(request);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -1,5 +1,5 @@
 import type { Logger } from "@longhaul/platform";
-import { A2AError, ERROR_CODES, type ErrorReason } from "@longhaul/protocol";
+import { A2AError, type A2AErrorOptions, ERROR_CODES, type ErrorReason } from "@longhaul/protocol";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 
 const TYPE_PREFIX = "type.googleapis.com/google.rpc.";
@@ -14,8 +14,9 @@ export class HttpError extends A2AError {
     reason: ErrorReason,
     message: string,
     headers: Record<string, string> = {},
+    options?: A2AErrorOptions,
   ) {
-    super(reason, message);
+    super(reason, message, options);
     this.status = status;
     this.headers = headers;
   }

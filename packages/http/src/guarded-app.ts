@@ -16,7 +16,16 @@ declare module "hono" {
   }
 }
 
-const EXPOSED_HEADERS = ["A2A-Extensions", "X-A2A-Extensions", "ETag", "Retry-After", "WWW-Authenticate"];
+const EXPOSED_HEADERS = [
+  "Accept-Ranges",
+  "Content-Disposition",
+  "Content-Range",
+  "A2A-Extensions",
+  "X-A2A-Extensions",
+  "ETag",
+  "Retry-After",
+  "WWW-Authenticate",
+];
 const PREFLIGHT_MAX_AGE_SECONDS = 600;
 
 /** An app with the health routes and `/metrics`, whose other routes are reached only by what the perimeter lets in. */

@@ -11,6 +11,8 @@ export {
 } from "./call.ts";
 export { type Handlers, type Outcome, prepare } from "./dispatch.ts";
 export { errorDetails, quote, statusError, toA2AError } from "./errors.ts";
+export { addDownloadRoute } from "./file-download.ts";
+export { addUploadRoute, uploadQuerySchema } from "./file-upload.ts";
 export { createGuardedApp } from "./guarded-app.ts";
 export { exceedsDepth } from "./json-depth.ts";
 export {

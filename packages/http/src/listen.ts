@@ -10,6 +10,9 @@ import type { Context, Hono } from "hono";
 /** Longer than the 60 s for which common load balancers reuse an idle connection. */
 const KEEP_ALIVE_MS = 65_000;
 
+/** Node's own five minutes would cut off a large upload. A slow body is refused long before this, by its pace. */
+const REQUEST_MS: number = 5 * 60 * 60 * 1000;
+
 /** Room for the readers of a restarted replica, which all reconnect at once. */
 const BACKLOG = 4096;
 
@@ -44,7 +47,7 @@ export async function listen(app: Hono, { host, port, tls }: ListenOptions): Pro
     const response = await app.fetch(request, { incoming, outgoing, rawResponse: outgoing });
     return outgoing.headersSent ? RESPONSE_ALREADY_SENT : response;
   });
-  const options = { keepAliveTimeout: KEEP_ALIVE_MS };
+  const options = { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: REQUEST_MS };
   const server = tls ? createTlsServer({ ...options, ...tls }, handle) : createServer(options, handle);
   try {
     await once(server.listen({ host, port, backlog: BACKLOG }), "listening");

@@ -2,7 +2,7 @@ import type { Logger } from "@longhaul/platform";
 import { A2AError } from "@longhaul/protocol";
 import { type Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { BodyTooLargeError } from "./body.ts";
+import { EarlyRefusal } from "./body.ts";
 import { HttpError, httpStatus, quote, statusError, toA2AError } from "./errors.ts";
 import { counted } from "./report.ts";
 
@@ -25,7 +25,7 @@ export function refuse(c: Context, error: A2AError, { body, status, contentType 
 
   c.get("longhaulReport")?.failed(error.reason);
   const json = counted(c, JSON.stringify(body));
-  if (!(error instanceof BodyTooLargeError && error.unread)) return c.body(json, status, headers);
+  if (!(error instanceof EarlyRefusal && error.unread)) return c.body(json, status, headers);
   headers["Content-Length"] = String(Buffer.byteLength(json));
   return c.body(sendWhileDiscarding(json, error.unread), status, headers);
 }

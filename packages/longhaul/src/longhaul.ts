@@ -74,7 +74,7 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
     audit: trail.recorder,
     defaultAgent,
   });
-  const fanout = createFanout({ operations, log, heartbeatMs: settings.heartbeat });
+  const fanout = createFanout({ operations, log, publicUrl, heartbeatMs: settings.heartbeat });
   let grpcPort: number | undefined;
   const grpcAddress = (rootUrl: string): string | undefined =>
     settings.grpcPublicAddress ?? (grpcPort === undefined ? undefined : `${new URL(rootUrl).hostname}:${grpcPort}`);

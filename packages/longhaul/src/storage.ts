@@ -17,7 +17,7 @@ export async function openStorage(
   const { prefix, partitions } = settings;
   const tls = readRedisTls(settings);
   const { url, release } = await leaseRedis(settings, log);
-  const store = await openStore({ url, tls, prefix, partitions, log, patient, dataDir: settings.dataDir }).catch(
+  const store = await openStore({ url, tls, prefix, partitions, log, patient, files: settings }).catch(
     async (error: unknown) => {
       await release();
       throw error;

@@ -1,11 +1,13 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { type AgentManifest, checkerFor, readInput } from "@longhaul/agent";
+import { withStableFileNames } from "@longhaul/blobs";
 import { answerQuestion, type Change, createTask, deliverToInbox, findQuestion, setWebhook } from "@longhaul/lifecycle";
 import { A2AError, isJsonObject, type JsonObject, type Message, type SendMessageRequest } from "@longhaul/protocol";
 import { newTaskIds, type RequestIdentity, type TaskRecord } from "@longhaul/store";
 import semver from "semver";
 import { calledAgent } from "./agents.ts";
 import type { Call } from "./call.ts";
+import { withReferences } from "./message-files.ts";
 import { activeExtensions, checkInputModes, checkOutputModes, chooseSkill } from "./negotiation.ts";
 import { byCaller, readOwnTask } from "./own-task.ts";
 import { requireScopes } from "./permissions.ts";
@@ -42,7 +44,7 @@ export async function acceptMessage(
   const identity = identify({
     caller: call.caller,
     scope: [agent.name, content.taskId ?? content.contextId],
-    content: [content, request.metadata],
+    content: [withStableFileNames(content), request.metadata],
     idempotencyKey: call.idempotencyKey,
     messageId: agent.dedupe ? messageId : undefined,
   });
@@ -67,14 +69,15 @@ async function resumedTask({ runtime, call, agent, identity }: Send, nearTaskId:
 }
 
 async function startTask(send: Send): Promise<TaskRecord> {
-  const { runtime, call, mode, agent, request, message, identity } = send;
+  const { runtime, call, mode, agent, request, identity } = send;
   const { store } = runtime;
   const { tenant, subject, roles, scopes } = call.caller;
-  const ids = call.fromTask?.ids ?? newTaskIds(call.caller, message.contextId, identity?.key);
+  const ids = call.fromTask?.ids ?? newTaskIds(call.caller, send.message.contextId, identity?.key);
   if (isResume(send)) return resumedTask(send, ids.id);
 
   const skill = chooseSkill(agent, request);
   requireScopes(call.caller, skill.scopes, `The skill ${JSON.stringify(skill.id)}`);
+  const message = await withReferences(store, call, ids.id, send);
   const { acceptedOutputModes } = request.configuration ?? {};
   checkInputModes(message, skill.inputModes ?? agent.inputModes);
   checkOutputModes(acceptedOutputModes ?? [], skill.outputModes ?? agent.outputModes);
@@ -133,11 +136,11 @@ function recordOfNew({ head, events, history, journal }: Change, revision: strin
 }
 
 async function continueTask(send: Send, taskId: string): Promise<TaskRecord> {
-  const { runtime, call, agent, request, message, identity } = send;
+  const { runtime, call, agent, request, identity } = send;
   const record = await readOwnTask(runtime, call, taskId, agent);
   if (isResume(send)) return resumedTask(send, taskId);
   const { contextId, skill: skillId } = record.head;
-  if ((message.contextId ?? contextId) !== contextId) {
+  if ((send.message.contextId ?? contextId) !== contextId) {
     throw new A2AError(
       "INVALID_PARAMS",
       `message.contextId is not that of task ${taskId}. Leave it out, or send ${JSON.stringify(contextId)}.`,
@@ -145,6 +148,7 @@ async function continueTask(send: Send, taskId: string): Promise<TaskRecord> {
   }
   const skill = agent.skills.find(({ id }) => id === skillId);
   requireScopes(call.caller, skill?.scopes, `The skill ${JSON.stringify(skillId)}`);
+  const message = await withReferences(runtime.store, call, taskId, send);
   checkInputModes(message, skill?.inputModes ?? agent.inputModes);
 
   const webhook = inlineWebhookOf(runtime, call, request);

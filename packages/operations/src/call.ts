@@ -12,6 +12,8 @@ export interface Call {
   protocolVersion: "1.0" | "0.3";
   /** Aborts when the caller is gone. That ends the waiting, never the task. */
   signal: AbortSignal;
+  /** Where the caller reaches this server, for links to files. Default: the gateway's published address. */
+  rootUrl?: string;
   idempotencyKey?: string;
   /** The cursor as it was sent. The operation checks it. */
   lastEventId?: string;
@@ -28,7 +30,7 @@ export interface Call {
 }
 
 /** Whoever follows a task: its caller, or an operator. */
-export type Reader = Pick<Call, "caller" | "signal">;
+export type Reader = Pick<Call, "caller" | "signal" | "rootUrl">;
 
 export interface NumberedEvent {
   /** The event's number. For a snapshot, that of the last event in it. */

@@ -4,5 +4,7 @@ import { readOwnTask } from "./own-task.ts";
 import type { Runtime } from "./runtime.ts";
 
 export async function getTask(runtime: Runtime, call: Call, { id, historyLength }: GetTaskRequest): Promise<Task> {
-  return runtime.store.tasks.snapshot(await readOwnTask(runtime, call, id), { historyLength });
+  const { tasks, blobs } = runtime.store;
+  const task = await tasks.snapshot(await readOwnTask(runtime, call, id), { historyLength });
+  return blobs.links.insert(id, task, call.rootUrl);
 }

@@ -7,6 +7,7 @@ export {
   resendRequestSchema,
   resentSchema,
 } from "./deliveries.ts";
+export { type Download, noSuchFile, uploadSchema } from "./files.ts";
 export * from "./insight/index.ts";
 export { Operations, type OperationsOptions } from "./operations.ts";
 export type { OperatorCall } from "./operator.ts";

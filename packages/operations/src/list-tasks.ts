@@ -29,7 +29,8 @@ export async function listTasks(runtime: Runtime, call: Call, request: ListTasks
   const matching = records.flatMap((record) =>
     record && (status ?? record.status.state) === record.status.state ? record : [],
   );
-  const snapshots = await store.tasks.snapshots(matching, { historyLength, artifacts: includeArtifacts });
+  const stored = await store.tasks.snapshots(matching, { historyLength, artifacts: includeArtifacts });
+  const snapshots = await Promise.all(stored.map((task) => store.blobs.links.insert(task.id, task, call.rootUrl)));
   const tasks = snapshots.map((task): Task => (includeArtifacts ? { ...task, artifacts: task.artifacts ?? [] } : task));
   tasks.sort((a, b) => Date.parse(b.status.timestamp ?? "") - Date.parse(a.status.timestamp ?? ""));
 

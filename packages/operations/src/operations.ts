@@ -28,6 +28,7 @@ import { cancelTask } from "./cancel-task.ts";
 import { Deletions } from "./deletions.ts";
 import { Deliveries } from "./deliveries.ts";
 import { Drain } from "./drain.ts";
+import { Files } from "./files.ts";
 import { Gate } from "./gate.ts";
 import { getTask } from "./get-task.ts";
 import { Insight } from "./insight/insight.ts";
@@ -61,6 +62,7 @@ export interface OperationsOptions {
 export class Operations {
   readonly gate: Gate;
   readonly operator: Operator;
+  readonly files: Files;
   readonly insight: Insight;
   readonly deliveries: Deliveries;
   readonly deletions: Deletions;
@@ -78,6 +80,7 @@ export class Operations {
     this.deliveries = new Deliveries(options.store, this.gate);
     this.insight = new Insight(this.#runtime, this.gate);
     this.deletions = new Deletions(options.store, this.gate);
+    this.files = new Files(this.#runtime, this.gate);
     this.metrics = new Metrics(options.store, this.gate);
     this.operator = new Operator(this.#runtime, this.gate);
   }

@@ -25,6 +25,8 @@ import { updateOnce } from "./update-once.ts";
 export interface OperatorCall {
   caller: Identity;
   idempotencyKey?: string;
+  /** Where the operator reaches this server, for links to files. */
+  rootUrl?: string;
 }
 
 /** What an operator can do with a task. Each operation gives the task as it then stands. */
@@ -37,9 +39,9 @@ export class Operator {
     this.#gate = gate;
   }
 
-  getTask({ caller }: OperatorCall, taskId: string): Promise<TaskDetails> {
+  getTask({ caller, rootUrl }: OperatorCall, taskId: string): Promise<TaskDetails> {
     return this.#gate.passToTask({ operation: "operator.getTask", caller, taskId }, (record) =>
-      readTaskDetails(this.#store, record),
+      readTaskDetails(this.#store, record, rootUrl),
     );
   }
 
@@ -63,7 +65,7 @@ export class Operator {
   rerun(call: OperatorCall, taskId: string, body: NoteRequest): Promise<TaskDetails> {
     return this.#gate.passToTask({ operation: "operator.rerun", caller: call.caller, taskId }, async (record) => {
       const { cause } = describe(call, taskId, "rerun", body);
-      return this.#details(await rerun(this.#store, record, cause));
+      return this.#details(call, await rerun(this.#store, record, cause));
     });
   }
 
@@ -76,14 +78,14 @@ export class Operator {
   ): Promise<TaskDetails> {
     return this.#gate.passToTask({ operation: `operator.${action}`, caller: call.caller, taskId }, async (record) => {
       await updateOnce(this.#store, record, describe(call, taskId, action, body), await decisionFor(record.head));
-      return this.#details(taskId);
+      return this.#details(call, taskId);
     });
   }
 
-  async #details(taskId: string): Promise<TaskDetails> {
+  async #details({ rootUrl }: OperatorCall, taskId: string): Promise<TaskDetails> {
     const record = await this.#store.tasks.read(taskId);
     if (!record) throw taskNotFound(taskId);
-    return readTaskDetails(this.#store, record);
+    return readTaskDetails(this.#store, record, rootUrl);
   }
 }
 

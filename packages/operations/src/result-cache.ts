@@ -1,4 +1,5 @@
 import type { AgentManifest, SkillManifest } from "@longhaul/agent";
+import { heldBy, withStableFileNames } from "@longhaul/blobs";
 import { type Change, completeFromCache, type Head, type Owner } from "@longhaul/lifecycle";
 import type { SendMessageRequest } from "@longhaul/protocol";
 import { digest, type Store } from "@longhaul/store";
@@ -12,7 +13,10 @@ export function cacheFor(
   request: SendMessageRequest,
 ): Head["cache"] {
   if (skill.cacheTtlMs === undefined) return undefined;
-  const input = stringify([request.message.parts, request.configuration?.acceptedOutputModes ?? []]);
+  const input = stringify([
+    withStableFileNames(request.message).parts,
+    request.configuration?.acceptedOutputModes ?? [],
+  ]);
   return {
     key: digest(agent.name, agent.version, skill.id, owner.tenant, owner.subject, input),
     ttlMs: skill.cacheTtlMs,
@@ -20,12 +24,14 @@ export function cacheFor(
 }
 
 /** Completes the new task at once, if a result is on offer. */
-export async function useCachedResult({ tasks }: Store, change: Change): Promise<void> {
+export async function useCachedResult({ tasks, blobs }: Store, change: Change): Promise<void> {
   const { cache } = change.head;
   if (!cache) return;
   const isFresh = ({ finishedAt = 0, deletedAt }: Head): boolean =>
     deletedAt === undefined && finishedAt + cache.ttlMs > change.now;
   const source = (await tasks.cached(cache.key)).find(({ head }) => isFresh(head));
-  const [result] = source ? await tasks.snapshots([source], { historyLength: 0 }) : [];
-  if (result) completeFromCache(change, result);
+  const [task] = source ? await tasks.snapshots([source], { historyLength: 0 }) : [];
+  const result = task && heldBy(task.id, task);
+  // A source that is being removed may have lost its files already.
+  if (result && (await blobs.adopt(change.head, result))) completeFromCache(change, result);
 }

@@ -25,6 +25,8 @@ const A2A_RULES = {
 /** Every operation that acts for someone. An operator's role counts in the tenant that the task belongs to. */
 export const RULES = {
   ...A2A_RULES,
+  uploadFile: { role: "caller", writes: true },
+  downloadFile: { role: "caller", writes: false },
   "operator.getTask": { role: "viewer", writes: false },
   "operator.listTasks": { role: "viewer", writes: false },
   "operator.getInbox": { role: "viewer", writes: false },

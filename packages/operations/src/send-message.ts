@@ -20,11 +20,12 @@ export async function sendMessage(
   const record = returnImmediately ? accepted : await untilItNeedsTheCaller(runtime, call, accepted);
 
   const { head, status } = record;
+  const { tasks, blobs } = runtime.store;
   if (head.replied && head.blocking && status.message && request.message.taskId === undefined && !returnImmediately) {
     const { taskId: _taskId, ...message } = status.message;
-    return { message };
+    return blobs.links.insert(head.id, { message }, call.rootUrl);
   }
-  return { task: await runtime.store.tasks.snapshot(record, { historyLength }) };
+  return blobs.links.insert(head.id, { task: await tasks.snapshot(record, { historyLength }) }, call.rootUrl);
 }
 
 export async function sendStreamingMessage(

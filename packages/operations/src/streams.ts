@@ -31,7 +31,8 @@ export async function streamFromSnapshot(
   record: TaskRecord,
   options: { stops: Set<TaskState>; historyLength?: number },
 ): Promise<EventStream> {
-  const task = await runtime.store.tasks.snapshot(record, options);
+  const { tasks, blobs } = runtime.store;
+  const task = await blobs.links.insert(record.head.id, await tasks.snapshot(record, options), call.rootUrl);
   const first = [{ id: record.lastEventId, event: { task }, final: options.stops.has(record.status.state) }];
   return stream(
     runtime,
@@ -90,7 +91,8 @@ async function* stream(
     for await (const { firstId, events } of runtime.store.follow(task.id, cursor, watch.signal)) {
       const end = events.findIndex((event) => isStop(event, stops));
       const wanted = end === -1 ? events : events.slice(0, end + 1);
-      yield wanted.map((event, index) => ({
+      const linked = await runtime.store.blobs.links.insert(task.id, wanted, call.rootUrl);
+      yield linked.map((event, index) => ({
         id: firstId + index,
         event: viewEvent(task, event),
         final: index === end,

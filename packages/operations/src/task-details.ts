@@ -116,7 +116,7 @@ export async function readStanding(store: Store, record: TaskRecord): Promise<St
   };
 }
 
-export async function readTaskDetails(store: Store, record: TaskRecord): Promise<TaskDetails> {
+export async function readTaskDetails(store: Store, record: TaskRecord, rootUrl?: string): Promise<TaskDetails> {
   const { tasks } = store;
   const { id } = record.head;
   const [standing, task, journal, timeline] = await Promise.all([
@@ -125,7 +125,8 @@ export async function readTaskDetails(store: Store, record: TaskRecord): Promise
     tasks.journal(id, 0, record.journalLength),
     tasks.timeline(id),
   ]);
-  return { ...standing, steps: journal.flatMap(viewStep), timeline: timeline.map(viewTimelineEntry), task };
+  const details = { ...standing, steps: journal.flatMap(viewStep), timeline: timeline.map(viewTimelineEntry), task };
+  return store.blobs.links.insert(id, details, rootUrl);
 }
 
 export function viewTimelineEntry(entry: TimelineEntry): TaskDetails["timeline"][number] {

@@ -20,10 +20,10 @@ export class CommitPlan {
   #hasDue = false;
   #rouses: true | undefined;
 
-  constructor(fixedKeys: [commits: string, log: string, logChannel: string, due: string], events: unknown[]) {
+  constructor(fixedKeys: [commits: string, log: string, logChannel: string, due: string], events: string[]) {
     this.keys = [...fixedKeys];
     this.#due = fixedKeys[3];
-    this.#events = events.map((event) => JSON.stringify(event));
+    this.#events = events;
   }
 
   /** Whether the commit makes something due at once. */
@@ -36,9 +36,10 @@ export class CommitPlan {
     for (const argument of args) this.#arguments.push(String(argument));
   }
 
-  append(list: string, entries: unknown[]): void {
+  /** Each entry is JSON. */
+  append(list: string, entries: string[]): void {
     for (let from = 0; from < entries.length; from += BATCH) {
-      this.command("RPUSH", list, ...entries.slice(from, from + BATCH).map((entry) => JSON.stringify(entry)));
+      this.command("RPUSH", list, ...entries.slice(from, from + BATCH));
     }
   }
 

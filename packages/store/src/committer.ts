@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import type { Packing } from "@longhaul/blobs";
 import { type Change, markStranded } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { reportCommit } from "@longhaul/telemetry";
@@ -46,6 +47,7 @@ export type CommitResult =
 export interface CommitterParts {
   redis: Redis;
   keys: Keys;
+  packing: Packing;
   registry: Registry;
   queues: Queues;
   due: Due;
@@ -65,7 +67,7 @@ export class Committer {
    * job that the change calls for. An empty change tries the task's gates again, and adds its job if that is missing.
    */
   async commit(change: Change, expected: string | undefined, options: CommitOptions = {}): Promise<CommitResult> {
-    const { redis, keys, registry, queues, due, log } = this.#parts;
+    const { redis, keys, packing, registry, queues, due, log } = this.#parts;
     const { writer = new Writer(), request, persistUntil, checkAt = change.now + FIRST_CHECK_MS } = options;
     const persist = <Result>(work: () => Promise<Result>): Promise<Result> =>
       persistUntil ? outlastOutage(work, persistUntil) : work();
@@ -75,7 +77,7 @@ export class Committer {
     const needsJob = change.isEmpty || (run.phase === "queued" && run.wake !== change.before?.run.wake);
     if (needsJob) markStranded(change, slots === 0);
 
-    const plan = planChange(keys, change, slots);
+    const plan = planChange(keys, change, await persist(() => packing.pack(change)), slots);
     if (options.queueCaps) planQueueCaps(plan, keys, change.head, options.queueCaps);
     if (request) {
       const receipt: Receipt = { taskId: id, fingerprint: request.fingerprint };

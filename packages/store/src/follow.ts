@@ -1,10 +1,10 @@
+import { Packing } from "@longhaul/blobs";
 import type { LogEvent } from "@longhaul/lifecycle";
 import { A2AError } from "@longhaul/protocol";
-import type { Redis } from "ioredis";
 import { outlastOutage } from "./connection.ts";
 import type { Feed } from "./feed.ts";
 import type { Keys } from "./keys.ts";
-import { readPage } from "./lists.ts";
+import type { Lists } from "./lists.ts";
 import { taskIsGone } from "./task-reader.ts";
 
 /** A reader that lets more than this pile up reads from the log instead. */
@@ -21,7 +21,7 @@ export interface EventBatch {
  * doubt it reads the log. It waits out an outage, since most clients cannot resume a stream that has ended.
  */
 export async function* followLog(
-  { redis, keys, feed }: { redis: Redis; keys: Keys; feed: Feed },
+  { lists, keys, feed }: { lists: Lists; keys: Keys; feed: Feed },
   taskId: string,
   cursor: number,
   signal: AbortSignal,
@@ -47,7 +47,7 @@ export async function* followLog(
     for (const notice of notices) {
       const [last, ...lines] = notice.split("\n");
       const unseen = Number(last) - cursor - events.length;
-      if (last === "removed" || unseen > lines.length) mustRead = true;
+      if (last === "removed" || unseen > lines.length || lines.some(Packing.isName)) mustRead = true;
       else if (unseen > 0) for (const line of lines.slice(-unseen)) events.push(JSON.parse(line));
     }
     notices = [];
@@ -57,7 +57,7 @@ export async function* followLog(
 
   const readLog = async (): Promise<LogEvent[]> => {
     mustRead = false;
-    const page = await outlastOutage(() => readPage<LogEvent>(redis, keys.task(taskId, "log"), cursor), signal);
+    const page = await outlastOutage(() => lists.page<LogEvent>(taskId, "log", cursor), signal);
     if (page.length === 0) throw taskIsGone(taskId);
     if (page.length < cursor) {
       throw new A2AError(

@@ -159,6 +159,16 @@ export class Keys {
     return `${this.#prefix}:{limit:${limit.of}:${agent}:${which}}:${part}`;
   }
 
+  /** `folders` has those of the file store, by the time of their next review. `secret` signs links. */
+  files(part: "folders" | "secret"): string {
+    return `${this.#prefix}:files:${part}`;
+  }
+
+  /** Counts the bytes that a caller has uploaded today. */
+  uploaded(owner: Owner): string {
+    return `${this.#prefix}:files:uploaded:${ownerDigest(owner)}`;
+  }
+
   /** In the first partition, so that a key and the audit record of it are written together. */
   apiKeys(): string {
     return `${this.#in(0)}:api-keys`;

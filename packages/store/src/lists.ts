@@ -1,8 +1,12 @@
+import { Packing } from "@longhaul/blobs";
 import type { Redis } from "ioredis";
 import { reach } from "./connection.ts";
+import type { Keys } from "./keys.ts";
 
 const PAGE_BYTES: number = 256 * 1024;
 const WHOLE_PAGE_BYTES: number = 4 * 1024 * 1024;
+
+export type ListName = "log" | "history" | "journal" | "timeline";
 
 export interface Page<Entry> {
   entries: Entry[];
@@ -10,34 +14,53 @@ export interface Page<Entry> {
   length: number;
 }
 
-/** The next entries from index `from`: few enough that a slow reader holds little memory. */
-export function readPage<Entry>(redis: Redis, key: string, from: number): Promise<Page<Entry>> {
-  return read(redis, key, from, Number.MAX_SAFE_INTEGER, PAGE_BYTES);
-}
+/** Reads a task's lists. An entry that is kept in the file store comes back like any other. */
+export class Lists {
+  readonly #redis: Redis;
+  readonly #keys: Keys;
+  readonly #packing: Packing;
 
-/** The entries from index `from` up to `before`, or to the end. Lists only grow, so the pages always fit together. */
-export async function readRange<Entry>(
-  redis: Redis,
-  key: string,
-  from = 0,
-  before: number = Number.MAX_SAFE_INTEGER,
-): Promise<Entry[]> {
-  const entries: Entry[] = [];
-  for (let stop = before; from + entries.length < stop; ) {
-    const page = await read<Entry>(redis, key, from + entries.length, stop, WHOLE_PAGE_BYTES);
-    for (const entry of page.entries) entries.push(entry);
-    stop = Math.min(stop, page.length);
+  constructor(redis: Redis, keys: Keys, packing: Packing) {
+    this.#redis = redis;
+    this.#keys = keys;
+    this.#packing = packing;
   }
-  return entries;
-}
 
-async function read<Entry>(
-  redis: Redis,
-  key: string,
-  from: number,
-  before: number,
-  bytes: number,
-): Promise<Page<Entry>> {
-  const [length, ...entries] = await reach(redis.readPage(key, from, before, bytes));
-  return { length, entries: entries.map((entry) => JSON.parse(entry)) };
+  /** The next entries from index `from`: few enough that a slow reader holds little memory. */
+  page<Entry>(taskId: string, list: ListName, from: number): Promise<Page<Entry>> {
+    return this.#read(taskId, list, from, Number.MAX_SAFE_INTEGER, PAGE_BYTES);
+  }
+
+  /** The entries from index `from` up to `before`, or to the end. Lists only grow, so the pages always fit together. */
+  async range<Entry>(
+    taskId: string,
+    list: ListName,
+    from = 0,
+    before: number = Number.MAX_SAFE_INTEGER,
+  ): Promise<Entry[]> {
+    const entries: Entry[] = [];
+    for (let stop = before; from + entries.length < stop; ) {
+      const page = await this.#read<Entry>(taskId, list, from + entries.length, stop, WHOLE_PAGE_BYTES);
+      for (const entry of page.entries) entries.push(entry);
+      stop = Math.min(stop, page.length);
+    }
+    return entries;
+  }
+
+  async #read<Entry>(
+    taskId: string,
+    list: ListName,
+    from: number,
+    before: number,
+    bytes: number,
+  ): Promise<Page<Entry>> {
+    const [length, ...stored] = await reach(this.#redis.readPage(this.#keys.task(taskId, list), from, before, bytes));
+    const entries: Entry[] = [];
+    for (const entry of stored) {
+      const isLarge = Packing.isName(entry);
+      entries.push(JSON.parse(isLarge ? await this.#packing.load(taskId, entry) : entry));
+      if (isLarge) break;
+    }
+    return { length, entries };
+  }
 }

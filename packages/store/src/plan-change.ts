@@ -1,4 +1,5 @@
-import { type Change, isTerminal, needsCleanup, type StatusEvent } from "@longhaul/lifecycle";
+import type { Packed } from "@longhaul/blobs";
+import { type Change, isTerminal, needsCleanup } from "@longhaul/lifecycle";
 import { planTallies } from "./catalog/tallies.ts";
 import { CommitPlan } from "./commit-plan.ts";
 import { dueEntry } from "./due.ts";
@@ -8,19 +9,22 @@ import { planIndexes } from "./plan-indexes.ts";
 import { planWebhooks } from "./webhooks/plan.ts";
 
 /** Turns a change into the writes that store it. `slots` is how many runs the task's workers can hold in all. */
-export function planChange(keys: Keys, change: Change, slots: number): CommitPlan {
+export function planChange(keys: Keys, change: Change, packed: Packed, slots: number): CommitPlan {
   const { head } = change;
   const { id } = head;
   const due = keys.due(keys.partitionOf(id));
   const plan = new CommitPlan(
     [keys.task(id, "commits"), keys.task(id, "log"), keys.logChannel(id), due],
-    change.events,
+    packed.events,
   );
 
-  plan.append(keys.task(id, "history"), change.history);
-  plan.append(keys.task(id, "journal"), change.journal);
-  plan.append(keys.task(id, "timeline"), change.timeline);
-  planStatus(plan, keys, change);
+  plan.append(keys.task(id, "history"), packed.history);
+  plan.append(keys.task(id, "journal"), packed.journal);
+  plan.append(
+    keys.task(id, "timeline"),
+    change.timeline.map((entry) => JSON.stringify(entry)),
+  );
+  planStatus(plan, keys, change, packed);
   planIndexes(plan, keys, change);
   planConversation(plan, keys, change);
   planCalls(plan, change);
@@ -36,9 +40,8 @@ export function planChange(keys: Keys, change: Change, slots: number): CommitPla
 }
 
 /** The status is kept apart from the head, so that reporting progress conflicts with nobody. */
-function planStatus(plan: CommitPlan, keys: Keys, { head, events }: Change): void {
-  const latest = events.findLast((event): event is StatusEvent => "status" in event);
-  if (latest) plan.command("SET", keys.task(head.id, "status"), JSON.stringify(latest.status));
+function planStatus(plan: CommitPlan, keys: Keys, { head }: Change, { status }: Packed): void {
+  if (status) plan.command("SET", keys.task(head.id, "status"), JSON.stringify(status));
 }
 
 function planConversation(plan: CommitPlan, keys: Keys, { head, before, conversation }: Change): void {

@@ -1,7 +1,6 @@
-import { join } from "node:path";
-import { Blobs } from "@longhaul/blobs";
+import { Blobs, type FileSettings, Packing } from "@longhaul/blobs";
 import { type Cause, Change } from "@longhaul/lifecycle";
-import type { Logger } from "@longhaul/platform";
+import { type Logger, readSettings } from "@longhaul/platform";
 import type { Redis } from "ioredis";
 import { ApiKeys } from "./api-keys.ts";
 import { AuditChains } from "./audit/chains.ts";
@@ -14,10 +13,12 @@ import { Contact } from "./contact.ts";
 import { Conversations } from "./conversations.ts";
 import { Due } from "./due.ts";
 import { Feed } from "./feed.ts";
+import { fileLedger } from "./file-ledger.ts";
 import { type EventBatch, followLog } from "./follow.ts";
 import { openFormat } from "./format.ts";
 import { Keys } from "./keys.ts";
 import { Limits } from "./limits/limits.ts";
+import { Lists } from "./lists.ts";
 import { Queues } from "./queues.ts";
 import { findReceipt, type Receipt } from "./receipts.ts";
 import { Registry } from "./registry.ts";
@@ -36,7 +37,8 @@ export interface StoreOptions extends RedisAddress {
   log: Logger;
   /** With false, a Redis that is not up is an error. */
   patient?: boolean;
-  dataDir?: string;
+  /** Default: as with nothing set. */
+  files?: FileSettings;
 }
 
 interface Connections {
@@ -51,7 +53,7 @@ export async function openStore({
   partitions,
   log,
   patient,
-  dataDir = ".longhaul",
+  files = readSettings({ env: {} }),
   ...address
 }: StoreOptions): Promise<Store> {
   const connections = {
@@ -70,7 +72,7 @@ export async function openStore({
       connections,
       new Keys(prefix, await openFormat(commands, prefix, partitions)),
       clock,
-      new Blobs(join(dataDir, "blobs", prefix)),
+      { files, prefix },
       log,
     );
   } catch (error) {
@@ -79,7 +81,7 @@ export async function openStore({
   }
 }
 
-/** All of Redis. While Redis is away, its methods throw an `A2AError` with the reason UNAVAILABLE within seconds. */
+/** All of Redis, and the file store behind it. While Redis is away, its methods throw an `A2AError` with the reason UNAVAILABLE within seconds. */
 export class Store {
   readonly clock: Clock;
   readonly tasks: TaskReader;
@@ -98,36 +100,54 @@ export class Store {
   readonly oldManifests: OldManifests;
   /** What is too large for Redis. */
   readonly blobs: Blobs;
+  readonly packing: Packing;
   readonly #connections: Connections;
   readonly #keys: Keys;
   readonly #feed: Feed;
+  readonly #lists: Lists;
   readonly #committer: Committer;
   readonly #clockSync: NodeJS.Timeout;
 
-  constructor(connections: Connections, keys: Keys, clock: Clock, blobs: Blobs, log: Logger) {
+  constructor(
+    connections: Connections,
+    keys: Keys,
+    clock: Clock,
+    { files, prefix }: { files: FileSettings; prefix: string },
+    log: Logger,
+  ) {
     const redis = connections.commands;
     const contact = new Contact(redis);
     this.#connections = connections;
     this.#keys = keys;
     this.#feed = new Feed(connections.notifications);
     this.clock = clock;
-    this.blobs = blobs;
-    this.tasks = new TaskReader(redis, keys);
+    this.registry = new Registry(redis, keys, clock, contact);
+    this.blobs = new Blobs(files, prefix, fileLedger(redis, keys, clock, this.registry), log);
+    this.packing = new Packing(this.blobs);
+    this.#lists = new Lists(redis, keys, this.packing);
+    this.tasks = new TaskReader(redis, keys, this.#lists);
     this.index = new TaskIndex(redis, keys);
     this.catalog = new Catalog(redis, keys);
     this.tallies = new Tallies(redis, keys);
     this.conversations = new Conversations(redis, keys);
-    this.registry = new Registry(redis, keys, clock, contact);
     this.queues = new Queues(connections.queues, keys, contact, log);
     this.due = new Due(redis, keys, clock);
-    this.webhooks = new Webhooks({ redis, keys, clock });
+    this.webhooks = new Webhooks({ redis, keys, clock }, this.#lists);
     this.limits = new Limits(redis, keys, this.#feed, this);
     this.apiKeys = new ApiKeys(redis, keys);
     this.audit = new AuditChains(redis, keys);
     const parts = { redis, keys, store: this };
     this.removal = new Removal(parts);
     this.oldManifests = new OldManifests(parts);
-    this.#committer = new Committer({ redis, keys, registry: this.registry, queues: this.queues, due: this.due, log });
+    this.#committer = new Committer({
+      redis,
+      keys,
+      packing: this.packing,
+      registry: this.registry,
+      queues: this.queues,
+      due: this.due,
+      log,
+    });
     // Between two readings, and through an outage, the process's monotonic clock carries the time on.
     this.#clockSync = setInterval(() => clock.synchronize().catch(() => {}), CLOCK_SYNC_MS).unref();
   }
@@ -168,7 +188,7 @@ export class Store {
 
   /** See {@link followLog}. */
   follow(taskId: string, cursor: number, signal: AbortSignal): AsyncGenerator<EventBatch> {
-    return followLog({ redis: this.#connections.commands, keys: this.#keys, feed: this.#feed }, taskId, cursor, signal);
+    return followLog({ lists: this.#lists, keys: this.#keys, feed: this.#feed }, taskId, cursor, signal);
   }
 
   /** Calls `listener` when the task may have new events. Returns the function that stops it. */

@@ -4,7 +4,7 @@ import type { Redis } from "ioredis";
 import { reach } from "./connection.ts";
 import { isTaskId } from "./ids.ts";
 import type { Keys, TaskKey } from "./keys.ts";
-import { readRange } from "./lists.ts";
+import type { Lists } from "./lists.ts";
 
 /** A head, and the token by which a commit says that it was decided on this head. */
 export interface TaskVersion {
@@ -41,8 +41,10 @@ export function isGone(error: unknown): boolean {
 export class TaskReader {
   readonly #redis: Redis;
   readonly #keys: Keys;
+  readonly #lists: Lists;
 
-  constructor(redis: Redis, keys: Keys) {
+  constructor(redis: Redis, keys: Keys, lists: Lists) {
+    this.#lists = lists;
     this.#redis = redis;
     this.#keys = keys;
   }
@@ -116,18 +118,18 @@ export class TaskReader {
   // Each of these takes the index of the first entry, and the index to stop before. The default is the whole list.
 
   events(taskId: string, from?: number, before?: number): Promise<LogEvent[]> {
-    return readRange(this.#redis, this.#keys.task(taskId, "log"), from, before);
+    return this.#lists.range(taskId, "log", from, before);
   }
 
   history(taskId: string, from?: number, before?: number): Promise<Message[]> {
-    return readRange(this.#redis, this.#keys.task(taskId, "history"), from, before);
+    return this.#lists.range(taskId, "history", from, before);
   }
 
   journal(taskId: string, from?: number, before?: number): Promise<JournalEntry[]> {
-    return readRange(this.#redis, this.#keys.task(taskId, "journal"), from, before);
+    return this.#lists.range(taskId, "journal", from, before);
   }
 
   timeline(taskId: string, from?: number, before?: number): Promise<TimelineEntry[]> {
-    return readRange(this.#redis, this.#keys.task(taskId, "timeline"), from, before);
+    return this.#lists.range(taskId, "timeline", from, before);
   }
 }

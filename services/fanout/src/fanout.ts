@@ -1,4 +1,4 @@
-import { addA2ARoutes, createGuardedApp, type EventStreamer } from "@longhaul/http";
+import { addA2ARoutes, addDownloadRoute, createGuardedApp, type EventStreamer } from "@longhaul/http";
 import type { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
 import type { Hono } from "hono";
@@ -7,6 +7,8 @@ import { createStreamer } from "./streamer.ts";
 export interface FanoutOptions {
   operations: Operations;
   log: Logger;
+  /** What links to files start with. Default: where each request was sent. */
+  publicUrl?: string;
   /** The silence after which a stream gets a comment. Default 2 s, since stock Python clients give up after 5 s. */
   heartbeatMs?: number;
   /** How long a reader may take nothing before its stream is ended. Default 60 s. */
@@ -14,20 +16,28 @@ export interface FanoutOptions {
 }
 
 export interface Fanout {
-  /** Serves subscriptions, at the gateway's paths, and the health routes. */
+  /** Serves subscriptions and downloads, at the gateway's paths, and the health routes. */
   app: Hono;
   /** What a gateway sends its streams through. */
   streams: EventStreamer;
 }
 
-export function createFanout({ operations, log, heartbeatMs = 2000, stallMs = 60_000 }: FanoutOptions): Fanout {
+export function createFanout({
+  operations,
+  log,
+  publicUrl,
+  heartbeatMs = 2000,
+  stallMs = 60_000,
+}: FanoutOptions): Fanout {
   const streams = createStreamer({ log, heartbeatMs, stallMs });
   const app = createGuardedApp(operations, log);
+  addDownloadRoute(app, operations);
   addA2ARoutes(app, {
     operations,
     handlers: { subscribeToTask: (call, request) => operations.subscribeToTask(call, request) },
     streams,
     log,
+    publicUrl,
   });
   return { app, streams };
 }

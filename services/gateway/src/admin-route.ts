@@ -1,4 +1,4 @@
-import { counted, type EventStreamer, readJson, readOrigin } from "@longhaul/http";
+import { counted, type EventStreamer, readJson, readOrigin, rootUrl } from "@longhaul/http";
 import type { Operations, OperatorCall, RuleName } from "@longhaul/operations";
 import { idSchema, parseParams } from "@longhaul/protocol";
 import type { Context } from "hono";
@@ -27,8 +27,14 @@ export interface RouteDescription {
   status?: 200 | 201 | 202;
 }
 
+export interface AdminServices {
+  operations: Operations;
+  streams: EventStreamer;
+  publicUrl?: string;
+}
+
 export interface AdminRoute extends RouteDescription {
-  serve(c: Context, operations: Operations, streams: EventStreamer): Promise<Response>;
+  serve(c: Context, services: AdminServices): Promise<Response>;
 }
 
 /** An authenticated request, parsed. A part that the route has no schema for is undefined. */
@@ -58,8 +64,8 @@ export function adminRoute<Params = undefined, Query = undefined, Body = undefin
 export function adminRoute({ handle, ...route }: RouteDefinition<unknown, unknown, unknown, unknown>): AdminRoute {
   return {
     ...route,
-    async serve(c: Context, operations: Operations, streams: EventStreamer): Promise<Response> {
-      const call = await readOrigin(c, operations);
+    async serve(c: Context, { operations, streams, publicUrl }: AdminServices): Promise<Response> {
+      const call = { ...(await readOrigin(c, operations)), rootUrl: rootUrl(c, publicUrl) };
       const sent = route.body && (await readJson(c.req.raw));
       c.header("Cache-Control", "no-store");
       const result = await handle({

@@ -1,16 +1,14 @@
-import type { EventStreamer } from "@longhaul/http";
 import {
   failedDeliveriesQuerySchema,
   failedDeliveriesSchema,
   noteRequestSchema,
-  type Operations,
   resendRequestSchema,
   resentSchema,
   resumeRequestSchema,
   taskDetailsSchema,
 } from "@longhaul/operations";
 import type { Hono } from "hono";
-import { type AdminRoute, adminRoute, taskPath } from "./admin-route.ts";
+import { type AdminRoute, type AdminServices, adminRoute, taskPath } from "./admin-route.ts";
 import { DELETION_ROUTES } from "./deletion-routes.ts";
 import { INSIGHT_ROUTES } from "./insight-routes.ts";
 
@@ -91,6 +89,6 @@ export const ADMIN_ROUTES: AdminRoute[] = [
   ...DELETION_ROUTES,
 ];
 
-export function addAdminRoutes(app: Hono, operations: Operations, streams: EventStreamer): void {
-  for (const route of ADMIN_ROUTES) app.on(route.method, route.path, (c) => route.serve(c, operations, streams));
+export function addAdminRoutes(app: Hono, services: AdminServices): void {
+  for (const route of ADMIN_ROUTES) app.on(route.method, route.path, (c) => route.serve(c, services));
 }

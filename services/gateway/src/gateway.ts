@@ -1,4 +1,4 @@
-import { addA2ARoutes, createGuardedApp, type EventStreamer } from "@longhaul/http";
+import { addA2ARoutes, addDownloadRoute, addUploadRoute, createGuardedApp, type EventStreamer } from "@longhaul/http";
 import type { Operations } from "@longhaul/operations";
 import type { Logger } from "@longhaul/platform";
 import type { Hono } from "hono";
@@ -33,7 +33,9 @@ export function createGateway(options: GatewayOptions): Hono {
   const app = createGuardedApp(operations, log);
   addDiscoveryRoutes(app, operations, publicUrl, interfacesOf, signer);
   addDocsRoutes(app, options);
-  addAdminRoutes(app, operations, streams);
+  addAdminRoutes(app, options);
+  addUploadRoute(app, operations, publicUrl);
+  addDownloadRoute(app, operations);
   addCallbackRoute(app, operations);
   addA2ARoutes(app, {
     operations,

@@ -10,6 +10,7 @@ import type { Store } from "@longhaul/store";
 import { metrics } from "@longhaul/telemetry";
 import semver from "semver";
 import { Chores } from "./chores.ts";
+import { sweepFiles } from "./file-sweeps.ts";
 import { Intake } from "./intake.ts";
 import { sweepLimits } from "./limits.ts";
 import { Courier } from "./push/courier.ts";
@@ -81,6 +82,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   );
   for (const { agent, queue } of queues) intake.consume(agent, queue);
 
+  sweepFiles(store, log, stopping);
   const announcing = (async () => {
     while (await delay(ANNOUNCE_EVERY_MS, true, { signal: stopping }).catch(() => false)) {
       await store.registry

@@ -1,9 +1,9 @@
 import { createHmac } from "node:crypto";
-import { type Callback, type Context, FatalError, type Reading, readValue, type WaitOptions } from "@longhaul/agent";
+import { type Callback, type Context, type Reading, readValue, type WaitOptions } from "@longhaul/agent";
 import type { WaitOutcome } from "@longhaul/lifecycle";
-import { outlastOutage } from "@longhaul/store";
 import type { z } from "zod";
 import type { Replay } from "../replay.ts";
+import { gatewayAddress } from "./gateway-address.ts";
 import { type Options, waitFor } from "./wait-for.ts";
 
 export function callbackMethods(replay: Replay): Pick<Context, "callback"> {
@@ -23,19 +23,11 @@ export function callbackMethods(replay: Replay): Pick<Context, "callback"> {
       const url = await steps.step<string>(frame, {
         name: `${fullName}#url`,
         retry: agent.manifest.retry,
-        code: async ({ signal }) => `${await gatewayAddress(replay, signal)}/callbacks/${head.id}/${token}`,
+        code: async ({ signal }) =>
+          `${await gatewayAddress(replay, signal, "A callback")}/callbacks/${head.id}/${token}`,
       });
       return { url, wait: () => body };
     });
   }
   return { callback };
-}
-
-/** Never the address that a request came to: a caller could name its own host, and be sent the URL. */
-async function gatewayAddress({ store }: Replay, signal: AbortSignal): Promise<string> {
-  const address = await outlastOutage(() => store.registry.address(), signal);
-  if (address) return address;
-  throw new FatalError("A callback needs to know where the gateway is. Set LONGHAUL_PUBLIC_URL for the gateway.", {
-    code: "no_public_url",
-  });
 }

@@ -5,6 +5,7 @@ import { hooksOfCurrentScope } from "./adapter-hooks.ts";
 import { callMethods } from "./call-methods.ts";
 import { callbackMethods } from "./callback-methods.ts";
 import { chanceMethods } from "./chance-methods.ts";
+import { fileMethods } from "./file-methods.ts";
 import { logMethods } from "./log-methods.ts";
 import { mapMethod } from "./map-method.ts";
 import { memoryMethods } from "./memory-methods.ts";
@@ -34,6 +35,7 @@ export function createContext(replay: Replay, message: Message): Context {
     ...waitMethods(replay),
     ...callMethods(replay),
     ...callbackMethods(replay),
+    ...fileMethods(replay),
     ...outputMethods(replay),
     ...memoryMethods(replay, message),
     ...usageMethod(replay),

@@ -1,10 +1,12 @@
 import type { Context } from "@longhaul/agent";
+import { heldBy } from "@longhaul/blobs";
 import { isVisibleTo } from "@longhaul/lifecycle";
 import { idSchema, type Message, type Task } from "@longhaul/protocol";
 import { outlastOutage } from "@longhaul/store";
 import { z } from "zod";
 import { checked, quote } from "../fault.ts";
 import type { Frame } from "../frame.ts";
+import { MAX_SHARED_VALUE_BYTES } from "../limits.ts";
 import type { Replay } from "../replay.ts";
 import { decodeValue, encodeValue } from "../values.ts";
 import { unnamedStep } from "./step-methods.ts";
@@ -27,7 +29,7 @@ export function memoryMethods(
         patiently(frame, async () => {
           const records = await Promise.all((await findIds()).map((id) => store.tasks.read(id)));
           const own = records.flatMap((record) => (record && isVisibleTo(record.head, head.owner) ? record : []));
-          return JSON.stringify(await store.tasks.snapshots(own));
+          return JSON.stringify((await store.tasks.snapshots(own)).map((task) => heldBy(task.id, task)));
         }),
       );
       return JSON.parse(json);
@@ -53,7 +55,9 @@ export function memoryMethods(
         unnamedStep(replay, `set ${key}`, (frame) => {
           checked(idSchema, key, "A conversation's key");
           const stored =
-            value === undefined ? undefined : encodeValue(value, `The conversation's key ${quote(key)} was given`);
+            value === undefined
+              ? undefined
+              : encodeValue(value, `The conversation's key ${quote(key)} was given`, MAX_SHARED_VALUE_BYTES);
           frame.attempt?.conversation.set(key, stored);
         }),
     },

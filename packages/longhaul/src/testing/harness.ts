@@ -1,12 +1,28 @@
 import { randomUUID } from "node:crypto";
-import { type Agent, type Caller, type Content, type Duration, durationSchema, isAgent } from "@longhaul/agent";
+import {
+  type Agent,
+  type Caller,
+  type Content,
+  type Duration,
+  durationSchema,
+  type FileOptions,
+  isAgent,
+} from "@longhaul/agent";
 import type { Identity } from "@longhaul/auth";
 import { ANONYMOUS, type Call, noteRequestSchema, Operations, resumeRequestSchema } from "@longhaul/operations";
 import { createLogger, filterErrors, type Logger, readSettings } from "@longhaul/platform";
-import { describeIssues, type Json, type JsonObject, jsonSchema, sendMessageRequestSchema } from "@longhaul/protocol";
+import {
+  describeIssues,
+  type Json,
+  type JsonObject,
+  jsonSchema,
+  type Part,
+  sendMessageRequestSchema,
+} from "@longhaul/protocol";
 import { startWorker, type Worker } from "@longhaul/worker";
 import type { z } from "zod";
 import type { CrashMoment } from "./crashes.ts";
+import { download, upload } from "./files.ts";
 import { openSandbox } from "./sandbox.ts";
 import { readTestTask, type TestTask } from "./test-task.ts";
 import { World } from "./world.ts";
@@ -63,6 +79,10 @@ export interface Harness {
   answer(task: TaskRef, content: Content, options?: { questionId?: string }): Promise<TestTask>;
   /** Posts to the URL of a `ctx.callback`, as the outside job would. Gives the task that it belongs to. */
   callBack(url: string, body?: Json): Promise<TestTask>;
+  /** Uploads a file as `caller`, and gives the part to send. */
+  upload(content: string | Uint8Array | Blob, options?: FileOptions & Pick<SendOptions, "caller">): Promise<Part>;
+  /** The bytes of a part, whether it has a link or holds them itself. It also takes an artifact that is one part. */
+  download(file: Part | TestTask["artifacts"][string] | undefined): Promise<Buffer>;
   approve(task: TaskRef, verdict?: Verdict): Promise<TestTask>;
   decline(task: TaskRef, verdict?: Verdict): Promise<TestTask>;
   pause(task: TaskRef, options?: Note): Promise<TestTask>;
@@ -182,6 +202,9 @@ export async function startHarness(agents: Agent | Agent[], options: HarnessOpti
       await operations.postCallback({ taskId, token }, async () => asSent(jsonSchema, body));
       return settled({ id: taskId });
     },
+    upload: (content, { caller, ...label } = {}) =>
+      upload(operations, { caller: identityOf(caller), rootUrl: NO_GATEWAY }, content, label),
+    download: (file) => download(operations, file),
     approve: (task, verdict) => resume(task, { ...verdict, approved: true }),
     decline: (task, verdict) => resume(task, { ...verdict, approved: false }),
     pause: noted("pause"),

@@ -11,6 +11,8 @@ export interface ReplayTasksOptions {
   redisUrl: string;
   /** Default: `LONGHAUL_PREFIX`, or else `longhaul`. */
   prefix?: string;
+  /** Where its large results are. Default: `LONGHAUL_FILE_STORE`. */
+  fileStore?: string;
 }
 
 /**
@@ -23,11 +25,12 @@ export interface ReplayTasksOptions {
  */
 export async function replayTasks(
   agents: Agent | Agent[],
-  { redisUrl, prefix }: ReplayTasksOptions,
+  { redisUrl, prefix, fileStore }: ReplayTasksOptions,
 ): Promise<ReplayReport[]> {
   if (!redisUrl) throw new TypeError("replayTasks needs the redisUrl of the installation whose tasks it is to read.");
   const log = createLogger({ level: "warn" });
-  const store = await openStore({ url: redisUrl, prefix: readSettings({ options: { redisUrl, prefix } }).prefix, log });
+  const settings = readSettings({ options: { redisUrl, prefix, fileStore } });
+  const store = await openStore({ url: redisUrl, prefix: settings.prefix, log, files: settings });
   const calls = new Calls({ store, log, actor: { type: "worker", id: "replay" } });
   try {
     const reports: ReplayReport[] = [];

@@ -24,7 +24,12 @@ export async function openSandbox(settings: Settings, log: Logger): Promise<Sand
     undo.push(redis.release);
     const { prefix, erase } = await openScratchPrefix(redis.url);
     undo.push(erase);
-    const store = await openStore({ url: redis.url, prefix, log });
+    const store = await openStore({
+      url: redis.url,
+      prefix,
+      log,
+      files: { ...settings, dataDir, fileStore: undefined },
+    });
     undo.push(() => store.close());
     return { store, remove };
   } catch (error) {

@@ -26,11 +26,12 @@ export interface TestTask {
   a2a: Task;
 }
 
-export async function readTestTask({ tasks }: Store, id: string): Promise<TestTask> {
+export async function readTestTask({ tasks, blobs }: Store, id: string): Promise<TestTask> {
   const record = await tasks.read(id);
   if (!record) throw new Error(`This harness has no task ${JSON.stringify(id)}.`);
   const { contextId, state, waits, failure, cleanupAs } = record.head;
-  const [a2a, journal, timeline] = await Promise.all([tasks.snapshot(record), tasks.journal(id), tasks.timeline(id)]);
+  const [task, journal, timeline] = await Promise.all([tasks.snapshot(record), tasks.journal(id), tasks.timeline(id)]);
+  const a2a = await blobs.links.insert(id, task);
   const artifacts = Object.fromEntries(
     (a2a.artifacts ?? []).map(({ artifactId, name = artifactId, parts }) => [name, contentOf(parts)]),
   );

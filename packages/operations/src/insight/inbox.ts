@@ -33,6 +33,7 @@ export async function readInbox(
   summaries: Summaries,
   caller: Identity,
   query: InboxQuery,
+  rootUrl: string | undefined,
 ): Promise<Inbox> {
   const after = query.pageToken ? readPageToken(query.pageToken, positionSchema) : undefined;
   const page = await store.catalog.inbox(await scopeOf(store, caller, query), query.for, query.pageSize, after);
@@ -49,7 +50,7 @@ export async function readInbox(
       {
         for: awaited.who,
         since: new Date(awaited.since).toISOString(),
-        waits: waits.slice(0, MAX_WAITS_SHOWN).map(viewWait),
+        waits: await store.blobs.links.insert(head.id, waits.slice(0, MAX_WAITS_SHOWN).map(viewWait), rootUrl),
         task: await summaries.of(head),
       },
     ];

@@ -27,16 +27,18 @@ export class Insight {
     );
   }
 
-  inbox({ caller }: OperatorCall, query: InboxQuery): Promise<Inbox> {
+  inbox({ caller, rootUrl }: OperatorCall, query: InboxQuery): Promise<Inbox> {
     return this.#gate.pass({ operation: "operator.getInbox", caller }, () =>
-      readInbox(this.#runtime.store, this.#summaries, caller, query),
+      readInbox(this.#runtime.store, this.#summaries, caller, query, rootUrl),
     );
   }
 
   /** `signal` aborts when the operator is gone. */
-  watchTask({ caller }: OperatorCall, taskId: string, signal: AbortSignal): Promise<TaskFrames> {
+  watchTask({ caller, rootUrl }: OperatorCall, taskId: string, signal: AbortSignal): Promise<TaskFrames> {
     return this.#gate.passToTask({ operation: "operator.watchTask", caller, taskId }, (record) =>
-      this.#runtime.overload.stream({ caller, signal }, () => watchTask(this.#runtime, { caller, signal }, record)),
+      this.#runtime.overload.stream({ caller, signal }, () =>
+        watchTask(this.#runtime, { caller, signal, rootUrl }, record),
+      ),
     );
   }
 

@@ -1,3 +1,4 @@
+import { MissingFileError } from "@longhaul/blobs";
 import type { Head } from "@longhaul/lifecycle";
 import type { Store } from "@longhaul/store";
 import { LRUCache } from "lru-cache";
@@ -28,7 +29,11 @@ export class Summaries {
   }
 
   async #readPreview(taskId: string): Promise<string> {
-    const [first] = await this.#store.tasks.history(taskId, 0, 1);
+    const [first] = await this.#store.tasks.history(taskId, 0, 1).catch((error: unknown) => {
+      // One task that cannot be read must not take the whole list with it.
+      if (error instanceof MissingFileError) return [];
+      throw error;
+    });
     const texts = (first?.parts ?? []).slice(0, 3).map(({ text, data, filename }) => {
       return (text ?? (data === undefined ? (filename ?? "(a file)") : JSON.stringify(data))).slice(0, 1000);
     });

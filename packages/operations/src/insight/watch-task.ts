@@ -37,7 +37,7 @@ export type TaskFrames = AsyncIterable<{ id: number; frame: TaskFrame }[]>;
 /** The task's details, then each change, until it has ended and its webhooks have nothing left to send. */
 export async function watchTask(runtime: Runtime, call: Reader, record: TaskRecord): Promise<TaskFrames> {
   // Read now, so that an outage is a plain error.
-  return frames(runtime, call, record, [await readTaskDetails(runtime.store, record)]);
+  return frames(runtime, call, record, [await readTaskDetails(runtime.store, record, call.rootUrl)]);
 }
 
 async function* frames(runtime: Runtime, call: Reader, record: TaskRecord, first: TaskDetails[]): TaskFrames {
@@ -56,7 +56,8 @@ async function* frames(runtime: Runtime, call: Reader, record: TaskRecord, first
     while (!watch.signal.aborted) {
       nap = new AbortController();
       const update = await follower.next();
-      if (update) yield [{ id: follower.lastEventId, frame: { update } }];
+      if (update)
+        yield [{ id: follower.lastEventId, frame: await store.blobs.links.insert(id, { update }, call.rootUrl) }];
       if (follower.isBehind) continue;
       if (update && isOver(update.standing)) return;
       await delay(LOOK_EVERY_MS - GATHER_MS, undefined, { signal: nap.signal }).catch(() => {});

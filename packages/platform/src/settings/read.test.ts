@@ -8,6 +8,11 @@ test("with nothing set, the defaults apply", () => {
     dataDir: ".longhaul",
     installRedis: false,
     prefix: "longhaul",
+    maxFileSize: 2 ** 31,
+    maxInlineSize: 2 ** 20,
+    linkTtl: 3_600_000,
+    uploadTtl: 86_400_000,
+    uploadQuota: 100e9,
     pushRetryFor: 86_400_000,
     pushTimeout: 15_000,
     host: "127.0.0.1",
@@ -112,5 +117,5 @@ test("the documentation lists every setting as the schema describes it", () => {
   const rows = settingList.map(
     (s) => `| \`${s.variable}\` | \`${s.flag}\` | ${s.default ? `\`${s.default}\`` : "unset"} | ${s.description} |`,
   );
-  expect(page.split("\n").filter((line) => /^\| `[A-Z_]+` \| `--/.test(line))).toEqual(rows);
+  expect(page.split("\n").filter((line) => /^\| `\w+` \| `--/.test(line))).toEqual(rows);
 });

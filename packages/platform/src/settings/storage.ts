@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { files } from "./files.ts";
 import { file, integer, onOff, setting, text } from "./setting.ts";
 
 const urlError =
@@ -38,7 +39,7 @@ export const storage = {
     placeholder: "FILE",
   }),
   dataDir: setting(text(/^[^\0\r\n]+$/, "the path of a folder").prefault(".longhaul"), {
-    description: "Where the local Redis keeps its data",
+    description: "Where the local Redis keeps its data, and where files are kept by default",
     placeholder: "DIR",
   }),
   installRedis: setting(onOff().prefault(false), {
@@ -55,4 +56,5 @@ export const storage = {
     description: "How many partitions hold the tasks. When unset, the stored count, or 1 in an empty Redis",
     placeholder: "N",
   }),
+  ...files,
 };

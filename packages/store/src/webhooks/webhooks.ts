@@ -1,6 +1,6 @@
 import type { Head, LogEvent } from "@longhaul/lifecycle";
 import { reach } from "../connection.ts";
-import { type Page, readPage } from "../lists.ts";
+import type { Lists, Page } from "../lists.ts";
 import {
   entryOf,
   LEASE_MS,
@@ -24,8 +24,10 @@ export interface FailedWebhook extends WebhookRef {
  */
 export class Webhooks {
   readonly #parts: WebhookParts;
+  readonly #lists: Lists;
 
-  constructor(parts: WebhookParts) {
+  constructor(parts: WebhookParts, lists: Lists) {
+    this.#lists = lists;
     this.#parts = parts;
   }
 
@@ -44,8 +46,7 @@ export class Webhooks {
 
   /** The next events that a webhook has yet to get. */
   pending({ taskId, progress }: WebhookRecord): Promise<Page<LogEvent>> {
-    const { redis, keys } = this.#parts;
-    return readPage(redis, keys.task(taskId, "log"), progress.cursor);
+    return this.#lists.page(taskId, "log", progress.cursor);
   }
 
   /** Takes webhooks that are due. Each lease must be released. If its taker dies, it comes due again within seconds. */

@@ -5,6 +5,7 @@ import { adminEndpoints } from "./admin-endpoints.ts";
 import { callbackEndpoint } from "./callback-endpoint.ts";
 import { discoveryEndpoints } from "./discovery-endpoints.ts";
 import { HEADERS, toOperation } from "./endpoint.ts";
+import { fileEndpoints } from "./file-endpoints.ts";
 import { namedSchemas } from "./json-schemas.ts";
 
 const DESCRIPTION = `Durable tasks for A2A agents: the HTTP+JSON binding of A2A 1.0 and 0.3, the operator API and callbacks.
@@ -16,7 +17,13 @@ enums as numbers work too. In 1.0, a tenant can stand in the path, as in \`/agen
 export function openApiDocument(version: string, { oidc: _, ...declared }: SecuritySchemes = {}): object {
   // Without `oidc`, for which the docs page would have to ask another origin. `bearer` takes the same tokens.
   const schemes = v03Json.encodeSecuritySchemes(declared);
-  const endpoints = [...discoveryEndpoints(), ...adminEndpoints(ADMIN_ROUTES), callbackEndpoint(), ...a2aEndpoints()];
+  const endpoints = [
+    ...discoveryEndpoints(),
+    ...adminEndpoints(ADMIN_ROUTES),
+    callbackEndpoint(),
+    ...fileEndpoints(),
+    ...a2aEndpoints(),
+  ];
   const paths: Record<string, object> = {};
   for (const endpoint of endpoints) {
     paths[endpoint.path] = { ...paths[endpoint.path], [endpoint.method.toLowerCase()]: toOperation(endpoint) };

@@ -18,7 +18,7 @@ export interface Endpoint {
   pathFields?: Field[];
   query?: Field[];
   headers?: (keyof typeof HEADERS)[];
-  body?: { schema: JsonObject; example?: JsonObject };
+  body?: { schema: JsonObject; example?: JsonObject } | "bytes";
   /** By status. */
   responses: Record<string, Answer>;
   /** Default: a google.rpc.Status. */
@@ -42,6 +42,7 @@ export const HEADERS = {
     type: "integer",
     minimum: 0,
   }),
+  range: header("Range", "One range of bytes, such as `bytes=0-1023`."),
   prefer: header("Prefer", "`wait=SECONDS` ends a blocking send after that long, with the task as it stands."),
 };
 
@@ -81,7 +82,9 @@ export function toOperation(endpoint: Endpoint): object {
 }
 
 /** A body that needs no field gets the example `{}`, or a page would fill in every option for its reader to send. */
-function toRequestBody({ schema, example }: NonNullable<Endpoint["body"]>): object {
+function toRequestBody(body: NonNullable<Endpoint["body"]>): object {
+  if (body === "bytes") return { required: true, content: { "application/octet-stream": {}, "*/*": {} } };
+  const { schema, example } = body;
   const required = Array.isArray(schema.required) && schema.required.length > 0;
   return { required, content: { "application/json": { schema, example: required ? example : {} } } };
 }

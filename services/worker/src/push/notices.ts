@@ -21,12 +21,19 @@ export async function noticeOf(
   { protocolVersion }: Webhook,
   { event, eventId }: { event: LogEvent; eventId: number },
 ): Promise<Notice> {
+  const { links } = store.blobs;
   if (protocolVersion === "0.3") {
-    const body = JSON.stringify(v03Json.encodeTask(await taskAsOf(store, task, eventId)));
+    const body = JSON.stringify(
+      v03Json.encodeTask(await links.insert(task.head.id, await taskAsOf(store, task, eventId))),
+    );
     return { eventId, contentType: "application/json", body };
   }
   const response = eventId === 1 ? { task: await taskAsOf(store, task, eventId) } : viewEvent(task.head, event);
-  return { eventId, contentType: "application/a2a+json", body: JSON.stringify(response) };
+  return {
+    eventId,
+    contentType: "application/a2a+json",
+    body: JSON.stringify(await links.insert(task.head.id, response)),
+  };
 }
 
 /** The status and artifacts are those after the event. Messages have no event numbers, so the history is today's. */
