@@ -1,27 +1,15 @@
-import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { json } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { startVendor } from "../../../examples/fan-out/vendor.ts";
 import { serveStandIn } from "../../../examples/shared/stand-in.ts";
 import { script } from "../../../examples/tool-loop/script.ts";
-import { AgentClient, expectOneHistory, foldText } from "../../support/agent-client.ts";
-import { eventually, startGateway, startRedis, startWorker, userMessage } from "../../support/index.ts";
+import { expectOneHistory, foldText } from "../../support/agent-client.ts";
+import { eventually, startRedis, userMessage } from "../../support/index.ts";
 import { serve } from "../../support/serve.ts";
+import { fileOf, install, post } from "./install.ts";
 
 const redis = await startRedis();
-const fileOf = (example) => fileURLToPath(new URL(`../../../examples/${example}/agent.ts`, import.meta.url));
-const post = (url, body) =>
-  fetch(url, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
-
-async function install(example, agent, settings) {
-  const env = { LONGHAUL_PREFIX: randomUUID(), ...settings };
-  const worker = () => startWorker({ redis, env, args: [fileOf(example)] });
-  const [{ url }, first] = await Promise.all([startGateway({ redis, env }), worker()]);
-  const replaceWorker = () => first.kill().then(worker);
-  return { url, client: new AgentClient(`${url}/agents/${agent}`), replaceWorker };
-}
 
 test.each(["tool-loop", "callback", "fan-out"])("the agent of examples/%s is under 100 lines", (example) => {
   expect(readFileSync(fileOf(example), "utf8").split("\n").length).toBeLessThan(100);
@@ -34,7 +22,10 @@ test("the tool loop pays for no finished model call twice when its worker is kil
     // The first try at the last answer never ends, so the kill is sure to cut it off.
     return turn === 4 ? "word ".repeat(100_000) : script(prompt);
   });
-  const { url, client, replaceWorker } = await install("tool-loop", "clerk", { OPENAI_BASE_URL, OPENAI_MODEL: "any" });
+  const { url, client, replaceWorker } = await install(redis, "tool-loop", "clerk", {
+    OPENAI_BASE_URL,
+    OPENAI_MODEL: "any",
+  });
 
   const { id, status } = await client.send(userMessage("It arrived broken."));
   expect(status.message.parts[0].text).toBe("What is your order number?");
@@ -58,7 +49,7 @@ test("a callback that comes while no worker lives is kept, and the farm sees one
     jobs.push({ key: request.headers["idempotency-key"], ...(await json(request)) });
     if (jobs.length > 1) response.end();
   });
-  const { client, replaceWorker } = await install("callback", "animator", { FARM_URL: farm.url });
+  const { client, replaceWorker } = await install(redis, "callback", "animator", { FARM_URL: farm.url });
 
   const id = await client.start(userMessage("A paper boat"));
   await eventually(() => jobs.length === 1);
@@ -74,7 +65,7 @@ test("a callback that comes while no worker lives is kept, and the farm sees one
 
 test("2,000 contracts are screened through a kill, and a cancel or a no undoes the booking", async () => {
   const vendor = await startVendor();
-  const { client, replaceWorker } = await install("fan-out", "diligence", { VENDOR_URL: vendor.url });
+  const { client, replaceWorker } = await install(redis, "fan-out", "diligence", { VENDOR_URL: vendor.url });
 
   const id = await client.start(userMessage('{"contracts": 2000}'));
   await eventually(() => vendor.screened.length > 500, { timeout: 60_000 });
