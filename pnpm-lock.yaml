@@ -759,6 +759,9 @@ importers:
 
   services/console:
     dependencies:
+      '@longhaul/gateway':
+        specifier: workspace:*
+        version: link:../gateway
       '@longhaul/operations':
         specifier: workspace:*
         version: link:../../packages/operations

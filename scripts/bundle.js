@@ -1,6 +1,7 @@
 // Bundles the private workspace packages into dist/. The entries share chunks, so each class exists once.
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { bundleConsole } from "./bundle-console.js";
 import { dependencies, publicEntries, sourceDir } from "./entries.js";
 
 const { outputFiles } = await build({
@@ -31,9 +32,11 @@ const swaggerUi = [
   text: readFileSync(`node_modules/swagger-ui-dist/${name}`, "utf8"),
 }));
 
+const webConsole = await bundleConsole().catch(() => process.exit(1));
+
 // Tests may be running from dist/, so a file is replaced whole or not at all.
-mkdirSync("dist/swagger-ui", { recursive: true });
-for (const { path, text } of [...outputFiles, ...swaggerUi]) {
+for (const folder of ["swagger-ui", "console"]) mkdirSync(`dist/${folder}`, { recursive: true });
+for (const { path, text } of [...outputFiles, ...swaggerUi, ...webConsole]) {
   if (existsSync(path) && readFileSync(path, "utf8") === text) continue;
   const draft = `${path}.${process.pid}`;
   writeFileSync(draft, text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });

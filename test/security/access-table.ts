@@ -69,6 +69,8 @@ export const ROUTES = {
   "GET /agents/:longhaulAgent/.well-known/agent.json": { access: "public" },
   "GET /.well-known/jwks.json": { access: "public" },
   "GET /openapi.json": { access: "public" },
+  "GET /console/*": { access: "public" },
+  "GET /console/assets/:file": { access: "public", params: { file: "icon.svg" } },
   "GET /docs": { access: "public" },
   "GET /docs/": { access: "public" },
   "GET /docs/start.js": { access: "public" },

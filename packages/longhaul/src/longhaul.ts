@@ -4,7 +4,14 @@ import type { Agent } from "@longhaul/agent";
 import { Trail } from "@longhaul/audit";
 import { type AppAuth, Authenticator, isLoopback, readTlsFiles } from "@longhaul/auth";
 import { createFanout } from "@longhaul/fanout";
-import { CardSigner, createGateway, createHandlers, interfaceLister, readCardKeys } from "@longhaul/gateway";
+import {
+  CardSigner,
+  consoleSignIn,
+  createGateway,
+  createHandlers,
+  interfaceLister,
+  readCardKeys,
+} from "@longhaul/gateway";
 import { createMetricsApp, listen } from "@longhaul/http";
 import { Operations } from "@longhaul/operations";
 import { filterErrors, type Logger, type Settings } from "@longhaul/platform";
@@ -61,6 +68,7 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
   const flushSpans = await startTracing(log);
   const tls = readTlsFiles(settings);
   const signer = new CardSigner(await readCardKeys(settings), publicUrl);
+  const signIn = consoleSignIn(settings);
   const authenticator = new Authenticator({ ...settings, ...appAuth }, log);
   const { store, close: closeStorage } = await openStorage(settings, log);
   if (publicUrl) await store.registry.publishAddress(publicUrl);
@@ -80,7 +88,16 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
     settings.grpcPublicAddress ?? (grpcPort === undefined ? undefined : `${new URL(rootUrl).hostname}:${grpcPort}`);
   // Read late, so that an app which bundles Longhaul, and so has no such package, still starts.
   const version = async (): Promise<string> => (await import("./own-package.ts")).ownPackage.version;
-  const gateway = createGateway({ operations, streams: fanout.streams, log, publicUrl, grpcAddress, signer, version });
+  const gateway = createGateway({
+    operations,
+    streams: fanout.streams,
+    log,
+    publicUrl,
+    grpcAddress,
+    signer,
+    signIn,
+    version,
+  });
 
   const { metricsPort, metricsHost = settings.host } = settings;
   // Not among the services: it answers probes until the last of them has stopped.

@@ -3,9 +3,6 @@ import { protoObject } from "./fields.ts";
 import { jsonObjectSchema } from "./json.ts";
 import { securityRequirementSchema, securitySchemeSchema } from "./security.ts";
 
-/** Names Longhaul's extension of A2A: event ids and resume, the paused state, questions and card parameters. */
-export const LONGHAUL_EXTENSION_URI = "urn:longhaul:a2a:v1";
-
 /** The versions of A2A that Longhaul speaks, the preferred one first. */
 export const PROTOCOL_VERSIONS = ["1.0", "0.3"] as const;
 export type ProtocolVersion = (typeof PROTOCOL_VERSIONS)[number];

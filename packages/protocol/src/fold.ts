@@ -1,4 +1,4 @@
-import { compact } from "./json.ts";
+import { compact } from "./compact.ts";
 import type { Artifact, Part } from "./message.ts";
 
 function isBareText(part: Part | undefined): part is { text: string } {

@@ -1,6 +1,8 @@
 export * from "./card.ts";
+export * from "./compact.ts";
 export * from "./dialect.ts";
 export * from "./errors.ts";
+export * from "./extension.ts";
 export { idSchema } from "./fields.ts";
 export * from "./fold.ts";
 export * from "./json.ts";

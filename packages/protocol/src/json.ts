@@ -16,12 +16,3 @@ export function isJsonObject(value: Json | undefined): value is JsonObject {
 // `__proto__` key. They do not look inside, so give them only what `JSON.parse` made or `JSON.stringify` will write.
 export const jsonSchema = z.custom<Json>((value) => value !== undefined, "expected a JSON value");
 export const jsonObjectSchema = z.custom<JsonObject>(isRecord, "expected an object").meta({ type: "object" });
-
-/** A copy without the keys whose value is `undefined`. */
-export function compact<T extends object>(value: T): T {
-  const copy = { ...value };
-  for (const key in copy) {
-    if (copy[key] === undefined) delete copy[key];
-  }
-  return copy;
-}

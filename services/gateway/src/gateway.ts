@@ -5,6 +5,8 @@ import type { Hono } from "hono";
 import { addAdminRoutes } from "./admin-routes.ts";
 import { addCallbackRoute } from "./callback-route.ts";
 import type { CardSigner } from "./card-signer.ts";
+import type { ConsoleSignIn } from "./console-page.ts";
+import { addConsoleRoutes } from "./console-routes.ts";
 import { addDiscoveryRoutes } from "./discovery-routes.ts";
 import { addDocsRoutes } from "./docs-routes.ts";
 import { createHandlers } from "./handlers.ts";
@@ -18,6 +20,8 @@ export interface GatewayOptions {
   publicUrl?: string;
   grpcAddress?: GrpcAddress;
   signer: CardSigner;
+  /** How operators sign in to the console. */
+  signIn?: ConsoleSignIn;
   /** Gives Longhaul's own. */
   version(): Promise<string>;
 }
@@ -33,6 +37,7 @@ export function createGateway(options: GatewayOptions): Hono {
   const app = createGuardedApp(operations, log);
   addDiscoveryRoutes(app, operations, publicUrl, interfacesOf, signer);
   addDocsRoutes(app, options);
+  addConsoleRoutes(app, options.signIn);
   addAdminRoutes(app, options);
   addUploadRoute(app, operations, publicUrl);
   addDownloadRoute(app, operations);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { audit } from "./audit.ts";
+import { webConsole } from "./console.ts";
 import { grpc } from "./grpc.ts";
 import { http } from "./http.ts";
 import { logging } from "./logging.ts";
@@ -12,12 +13,24 @@ import { webhooks } from "./webhooks.ts";
 import { worker } from "./worker.ts";
 
 // A feature's settings are a file beside this one, named in these two lines. A command takes the flags of whole groups.
-const groups = { storage, http, grpc, security, audit, worker, outbound, webhooks, logging, metrics };
+const groups = {
+  storage,
+  http,
+  grpc,
+  security: { ...security, ...webConsole },
+  audit,
+  worker,
+  outbound,
+  webhooks,
+  logging,
+  metrics,
+};
 export const settingsSchema = z.object({
   ...storage,
   ...http,
   ...grpc,
   ...security,
+  ...webConsole,
   ...audit,
   ...worker,
   ...outbound,

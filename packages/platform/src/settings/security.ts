@@ -10,7 +10,7 @@ const url = text(/^https?:\/\/[^/@\s]+(\/\S*)?$/i, urlError).refine((value) => U
   error: urlError,
 });
 
-const origin = z
+export const origin = z
   .string()
   .regex(/^https?:\/\/[^/@?#*]+\/?$/i)
   .refine((value) => URL.canParse(value))

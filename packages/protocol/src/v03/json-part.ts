@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { compact } from "../compact.ts";
 import { bytesSchema, protoObject } from "../fields.ts";
-import { compact, isJsonObject, type JsonObject, jsonObjectSchema } from "../json.ts";
+import { isJsonObject, type JsonObject, jsonObjectSchema } from "../json.ts";
 import type { Part } from "../message.ts";
 import { asDataObject, type Encoded } from "./shared.ts";
 

@@ -1,8 +1,9 @@
 // The operations in the JSON of 0.3.
 import { z } from "zod";
+import { compact } from "../compact.ts";
 import type { Dialect, Requests } from "../dialect.ts";
 import { flagSchema, idSchema, protoObject, shortTextListSchema } from "../fields.ts";
-import { compact, isRecord, jsonObjectSchema } from "../json.ts";
+import { isRecord, jsonObjectSchema } from "../json.ts";
 import type { CreateTaskPushNotificationConfigRequest, TaskPushNotificationConfig } from "../push.ts";
 import { historyLengthSchema, type SendMessageRequest } from "../requests.ts";
 import { encodeCard, encodeEvent, encodeMessage, encodeTask, incomingMessageSchema } from "./json-objects.ts";

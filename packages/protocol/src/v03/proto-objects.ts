@@ -1,8 +1,9 @@
 // Messages, tasks and events in the proto of 0.3, which REST and gRPC use. Schemas read it; `encode…` writes it.
 import { z } from "zod";
+import { compact } from "../compact.ts";
 import type { StreamItem } from "../dialect.ts";
 import { boundedList, bytesSchema, idSchema, protoObject, shortTextListSchema } from "../fields.ts";
-import { compact, jsonObjectSchema } from "../json.ts";
+import { jsonObjectSchema } from "../json.ts";
 import { MAX_PARTS } from "../limits.ts";
 import { type Artifact, type Message, type Part, roleSchema } from "../message.ts";
 import type { IncomingMessage } from "../requests.ts";

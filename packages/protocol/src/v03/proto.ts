@@ -1,8 +1,9 @@
 // The operations in the proto of 0.3.
 import { z } from "zod";
+import { compact } from "../compact.ts";
 import type { Dialect, Requests } from "../dialect.ts";
 import { flagSchema, idSchema, protoInt, protoObject, shortTextListSchema, shortTextSchema } from "../fields.ts";
-import { compact, jsonObjectSchema } from "../json.ts";
+import { jsonObjectSchema } from "../json.ts";
 import type { CreateTaskPushNotificationConfigRequest, TaskPushNotificationConfig } from "../push.ts";
 import { historyLengthSchema, listTasksRequestSchema, type SendMessageRequest } from "../requests.ts";
 import { encodeEvent, encodeMessage, encodeTask, incomingMessageSchema } from "./proto-objects.ts";

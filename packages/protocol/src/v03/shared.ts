@@ -1,8 +1,9 @@
 // What the JSON and the proto of 0.3 spell alike.
 import { z } from "zod";
 import type { AgentCard } from "../card.ts";
+import { compact } from "../compact.ts";
 import { idSchema, protoObject, shortTextListSchema, shortTextSchema } from "../fields.ts";
-import { compact, isJsonObject, type Json, type JsonObject, jsonObjectSchema } from "../json.ts";
+import { isJsonObject, type Json, type JsonObject, jsonObjectSchema } from "../json.ts";
 import type { Artifact, Message, Part } from "../message.ts";
 import type { TaskPushNotificationConfig } from "../push.ts";
 import type { SecurityRequirement } from "../security.ts";

@@ -1,0 +1,74 @@
+import type { ConsoleConfig } from "@longhaul/gateway/console-config";
+import type { User, UserManager } from "oidc-client-ts";
+import { CONSOLE_URL } from "./root.ts";
+
+// Credentials are kept in the tab's session storage, so they go when the tab is closed.
+
+const SECRET = `longhaul secret ${CONSOLE_URL}`;
+const CALLBACK_URL = `${CONSOLE_URL}/callback`;
+const RENEW_BEFORE_SECONDS = 20;
+
+export const config: ConsoleConfig = JSON.parse(document.body.dataset.config ?? "{}");
+
+const provider: Promise<UserManager> | undefined = config.oidc && openProvider(config.oidc);
+let renewal: Promise<User | null> | undefined;
+
+async function openProvider({
+  issuer,
+  clientId,
+  scope,
+  params,
+}: NonNullable<ConsoleConfig["oidc"]>): Promise<UserManager> {
+  const { UserManager } = await import("oidc-client-ts");
+  return new UserManager({
+    authority: issuer,
+    client_id: clientId,
+    redirect_uri: CALLBACK_URL,
+    scope,
+    extraQueryParams: params,
+    // It would fall back on a hidden frame, which the page's policy forbids.
+    automaticSilentRenew: false,
+  });
+}
+
+/** The key or token to send, renewed if it is about to expire. */
+export async function credential(): Promise<string | undefined> {
+  const secret = sessionStorage.getItem(SECRET);
+  if (secret || !provider) return secret ?? undefined;
+  const manager = await provider;
+  const user = await manager.getUser();
+  if (!user?.refresh_token || (user.expires_in ?? Infinity) > RENEW_BEFORE_SECONDS) return user?.access_token;
+  // One at a time, since a refresh token may be good for one use.
+  renewal ??= manager
+    .signinSilent()
+    .catch(() => user)
+    .finally(() => {
+      renewal = undefined;
+    });
+  return (await renewal)?.access_token;
+}
+
+export function keepSecret(secret: string): void {
+  sessionStorage.setItem(SECRET, secret);
+}
+
+/** Leaves for the identity provider, by the code flow with PKCE. */
+export async function startSignIn(): Promise<void> {
+  sessionStorage.removeItem(SECRET);
+  await (await provider)?.signinRedirect({ state: location.href });
+}
+
+/** On the way back from the identity provider, gets the tokens and restores the address. Otherwise it does nothing. */
+export async function finishSignIn(): Promise<undefined> {
+  const { href, origin, pathname } = location;
+  if (!provider || origin + pathname !== CALLBACK_URL) return;
+  history.replaceState(null, "", CONSOLE_URL);
+  const { state } = await (await provider).signinRedirectCallback(href);
+  if (typeof state === "string") history.replaceState(null, "", state);
+}
+
+export async function signOut(): Promise<void> {
+  sessionStorage.removeItem(SECRET);
+  await (await provider)?.removeUser();
+  location.assign(CONSOLE_URL);
+}

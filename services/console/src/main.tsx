@@ -1,0 +1,46 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { createBrowserRouter, RouterProvider } from "react-router";
+import { queryClient } from "./api/queries.ts";
+import { CONSOLE_URL } from "./api/root.ts";
+import { finishSignIn } from "./api/session.ts";
+import { InboxPage } from "./inbox/inbox-page.tsx";
+import { PlaygroundPage } from "./playground/playground-page.tsx";
+import { Crashed, NotFound } from "./shell/dead-ends.tsx";
+import { Shell } from "./shell/shell.tsx";
+import { Guard } from "./shell/sign-in.tsx";
+import { applyTheme, savedTheme } from "./shell/theme.tsx";
+import { TaskPage } from "./task/task-page.tsx";
+import { TasksPage } from "./tasks/tasks-page.tsx";
+import { Loading } from "./ui/feedback.tsx";
+
+applyTheme(savedTheme());
+// Before the router reads the address, since this puts back the one that the operator first asked for.
+const signInError = await finishSignIn().catch((error: Error) => error);
+
+const pages = [
+  // The charts' library is as large as all the rest, so it loads with its page.
+  { index: true, lazy: async () => ({ Component: (await import("./overview/overview-page.tsx")).OverviewPage }) },
+  { path: "inbox", Component: InboxPage },
+  { path: "tasks", Component: TasksPage },
+  { path: "tasks/:taskId", Component: TaskPage },
+  { path: "playground", Component: PlaygroundPage },
+  { path: "*", Component: NotFound },
+];
+const element = (
+  <Guard signInError={signInError}>
+    <Shell />
+  </Guard>
+);
+const router = createBrowserRouter([{ element, children: pages, ErrorBoundary: Crashed, HydrateFallback: Loading }], {
+  basename: new URL(CONSOLE_URL).pathname,
+});
+
+createRoot(document.body.appendChild(document.createElement("div"))).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <RouterProvider router={router} />
+    </QueryClientProvider>
+  </StrictMode>,
+);

@@ -1,0 +1,89 @@
+import type { Fleet, Overview } from "@longhaul/operations";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { counted, duration } from "../ui/format.ts";
+import { Card, Scroller } from "../ui/layout.tsx";
+import { Badge } from "../ui/state.tsx";
+import { Elapsed } from "../ui/time.tsx";
+
+export function AgentTable({ fleet, agents }: { fleet: Fleet; agents: Overview["agents"] }): ReactNode {
+  return (
+    <Card title="Agents">
+      <Scroller>
+        <table>
+          <thead>
+            <tr>
+              <th>Agent</th>
+              <th>Versions</th>
+              <th className="number">Completed</th>
+              <th className="number">Failed</th>
+              <th className="number">p95</th>
+            </tr>
+          </thead>
+          <tbody>
+            {agents.map(({ agent, completed, failed, p95Ms }) => (
+              <tr key={agent}>
+                <td>
+                  <Link to={`/tasks?agent=${agent}`}>{agent}</Link>
+                </td>
+                <td>
+                  <span className="row">
+                    {fleet.agents
+                      .filter(({ name }) => name === agent)
+                      .map(({ version, current, workers }) => (
+                        <Badge key={version} tone={workers === 0 ? "bad" : current ? "good" : "neutral"}>
+                          {version} · {workers === 0 ? "no worker" : counted(workers, "worker")}
+                          {!current && " · older"}
+                        </Badge>
+                      ))}
+                  </span>
+                </td>
+                <td className="number">{completed.toLocaleString()}</td>
+                <td className="number">{failed.toLocaleString()}</td>
+                <td className="number">{p95Ms === undefined ? "–" : duration(p95Ms)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scroller>
+    </Card>
+  );
+}
+
+export function WorkerTable({ fleet: { workers } }: { fleet: Fleet }): ReactNode {
+  return (
+    <Card title="Workers" aside={<span className="muted">{workers.length} live</span>}>
+      <Scroller>
+        <table>
+          <thead>
+            <tr>
+              <th>Worker</th>
+              <th>Runs</th>
+              <th>Slots in use</th>
+              <th className="number">Up for</th>
+            </tr>
+          </thead>
+          <tbody>
+            {workers.map(({ id, host, agents, running, slots, startedAt }) => (
+              <tr key={id}>
+                <td>
+                  <code>{id}</code>
+                  <br />
+                  <small>{host}</small>
+                </td>
+                <td className="wraps muted">{agents.map(({ name, version }) => `${name}@${version}`).join(", ")}</td>
+                <td>
+                  {running !== undefined && <progress aria-label="Slots in use" value={running} max={slots} />}{" "}
+                  {running ?? "–"} / {slots}
+                </td>
+                <td className="number">
+                  <Elapsed from={startedAt} />
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scroller>
+    </Card>
+  );
+}
