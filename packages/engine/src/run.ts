@@ -67,7 +67,8 @@ export class Run {
 
   /** Resolves when the run is over and its slot is free, whatever the executor's own code still does. */
   async run(): Promise<void> {
-    metrics.runs.inc();
+    const { agent } = this.#replay.head;
+    metrics.runs.inc({ agent });
     try {
       await this.#start().catch(this.#failIfMissing);
       while (this.#isOwner) {
@@ -79,7 +80,7 @@ export class Run {
     } catch (error) {
       if (!this.#abandoned.signal.aborted) throw error;
     } finally {
-      metrics.runs.dec();
+      metrics.runs.dec({ agent });
       this.#replay.top.lifetime.end(whyOver(this.#version.head), isTerminal(this.#version.head.state));
       for (const release of this.#replay.outbox.take().waiters) release();
     }

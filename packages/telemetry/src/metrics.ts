@@ -13,8 +13,8 @@ function counter<Label extends string>(name: string, help: string, ...labelNames
   return new Counter({ name, help, labelNames, registers: [registry] });
 }
 
-function gauge(name: string, help: string): Gauge {
-  return new Gauge({ name, help, registers: [registry] });
+function gauge<Label extends string>(name: string, help: string, ...labelNames: Label[]): Gauge<Label> {
+  return new Gauge({ name, help, labelNames, registers: [registry] });
 }
 
 function histogram<Label extends string>(
@@ -76,7 +76,7 @@ export const metrics = {
     "kind",
   ),
   slots: gauge("longhaul_worker_slots", "How many tasks this process may run at once."),
-  runs: gauge("longhaul_worker_runs", "How many tasks this process is running."),
+  runs: gauge("longhaul_worker_runs", "How many tasks this process is running.", "agent"),
 
   webhooks: counter("longhaul_webhook_attempts_total", "Tries at delivering an event to a webhook.", "outcome"),
   breakerTrips: counter("longhaul_breaker_trips_total", "Times that a circuit breaker opened.", "target"),
@@ -89,5 +89,6 @@ metrics.breakerTrips.inc({ target: "webhook" }, 0);
 /** Starts an agent's series at 0, if they have not started. */
 export function startCounting(agent: string): void {
   for (const each of [metrics.tasksAccepted, metrics.slowTurns, metrics.takeovers]) each.inc({ agent }, 0);
+  metrics.runs.inc({ agent }, 0);
   for (const state of ["completed", "failed", "canceled", "rejected"]) metrics.tasksFinished.inc({ agent, state }, 0);
 }
