@@ -4,6 +4,7 @@ import { Calls } from "../../packages/calls/src/index.ts";
 import { Run } from "../../packages/engine/src/index.ts";
 import { claimTask, isTerminal } from "../../packages/lifecycle/src/index.ts";
 import { foldArtifacts } from "../../packages/protocol/src/index.ts";
+import { Writer } from "../../packages/store/src/index.ts";
 import { startRedis } from "../support/index.ts";
 import { agentThat, clientOf, log, openTestStore } from "./harness.ts";
 
@@ -60,6 +61,7 @@ async function play(crash) {
         calls,
         agent: agents[record.head.agent],
         claimed: claimed.version,
+        writer: new Writer(),
         workerId: "w",
         log,
         debug: false,

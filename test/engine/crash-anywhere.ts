@@ -4,6 +4,7 @@ import { expect } from "vitest";
 import { Run } from "../../packages/engine/src/index.ts";
 import { claimTask, fireTimers, isTerminal, nextTimer } from "../../packages/lifecycle/src/index.ts";
 import { foldArtifacts } from "../../packages/protocol/src/index.ts";
+import { Writer } from "../../packages/store/src/index.ts";
 import { startRedis } from "../support/index.ts";
 import { agentThat, clientOf, log, openTestStore, resultOf } from "./harness.ts";
 import { executorOf, programs } from "./programs.ts";
@@ -61,7 +62,15 @@ async function play(program, crash) {
         claimTask(change, { wake: head.run.wake, worker: "w", alone: true }),
       );
       const crashing = { commit, clock: store.clock, tasks: store.tasks };
-      run = new Run({ store: crashing, agent, claimed: version, workerId: "w", log, debug: false });
+      run = new Run({
+        store: crashing,
+        agent,
+        claimed: version,
+        writer: new Writer(),
+        workerId: "w",
+        log,
+        debug: false,
+      });
       running = run.run().finally(() => {
         running = undefined;
       });

@@ -14,6 +14,8 @@ export interface Proxy {
   /** How many chunks were swallowed or left out. */
   dropped(): number;
   cutConnections(): void;
+  /** Cuts the connections, and leads new ones to another server that the test started. */
+  leadTo(server: { port: number }): void;
 }
 
 /** A faulty network in front of a server that the test started. With `idleMs`, it cuts connections that go silent. */
@@ -73,5 +75,9 @@ export async function startProxy(target: { url: string }, { idleMs = 0 } = {}): 
       }),
     dropped: () => dropped,
     cutConnections,
+    leadTo({ port }) {
+      upstream.port = port;
+      cutConnections();
+    },
   };
 }

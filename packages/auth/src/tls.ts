@@ -23,7 +23,7 @@ export function readRedisTls({
   redisCert,
   redisKey,
 }: RedisTlsOptions): Partial<TlsFiles> & { ca?: Buffer } {
-  if ((redisCa ?? redisCert ?? redisKey) !== undefined && !redisUrl?.startsWith("rediss:")) {
+  if ((redisCa ?? redisCert ?? redisKey) !== undefined && !redisUrl?.startsWith("rediss")) {
     throw new Error("Certificates for Redis are set, and would not be used: REDIS_URL must start with rediss://.");
   }
   const pair = readPair(redisCert, redisKey, "LONGHAUL_REDIS_CERT and LONGHAUL_REDIS_KEY");

@@ -17,7 +17,7 @@ import {
   suspendRun,
 } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
-import { outlastOutage, type Store, type TaskVersion, Writer } from "@longhaul/store";
+import { outlastOutage, type Store, type TaskVersion, type Writer } from "@longhaul/store";
 import { inTrace, metrics, taskFields } from "@longhaul/telemetry";
 import { execute } from "./execute.ts";
 import type { Outcome } from "./outcome.ts";
@@ -29,6 +29,8 @@ export interface RunOptions {
   agent: Agent;
   /** The task as its claim left it. */
   claimed: TaskVersion;
+  /** That of the claim, so that Redis notices if a failover has undone it. */
+  writer: Writer;
   workerId: string;
   log: Logger;
   debug: boolean;
@@ -45,7 +47,6 @@ export interface RunOptions {
 export class Run {
   readonly #options: RunOptions;
   readonly #replay: Replay;
-  readonly #writer: Writer = new Writer();
   readonly #abandoned: AbortController = new AbortController();
   #version: TaskVersion;
   #mayBeStale = false;
@@ -165,7 +166,7 @@ export class Run {
   }
 
   async #commit(): Promise<void> {
-    const { store, workerId, onCommit } = this.#options;
+    const { store, writer, workerId, onCommit } = this.#options;
     const { outbox, journal } = this.#replay;
     const batch = outbox.take();
     const change = Change.to(
@@ -177,7 +178,7 @@ export class Run {
     this.#endIfDone(change, batch.waiters.length > 0);
 
     if (!change.isEmpty) {
-      const options = { writer: this.#writer, persistUntil: this.#abandoned.signal };
+      const options = { writer, persistUntil: this.#abandoned.signal };
       const result = await store.commit(change, this.#version.revision, options);
       if (result.outcome !== "applied") {
         outbox.restore(batch);

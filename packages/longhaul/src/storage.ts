@@ -14,10 +14,10 @@ export async function openStorage(
   log: Logger,
   { patient }: Pick<StoreOptions, "patient"> = {},
 ): Promise<Storage> {
-  const { prefix, partitions } = settings;
+  const { prefix, partitions, minReplicas } = settings;
   const tls = readRedisTls(settings);
   const { url, release } = await leaseRedis(settings, log);
-  const store = await openStore({ url, tls, prefix, partitions, log, patient, files: settings }).catch(
+  const store = await openStore({ url, tls, prefix, partitions, minReplicas, log, patient, files: settings }).catch(
     async (error: unknown) => {
       await release();
       throw error;

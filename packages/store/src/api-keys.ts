@@ -1,6 +1,5 @@
-import type { Redis } from "ioredis";
 import { currentWitness } from "./audit/witness.ts";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 import type { Keys } from "./keys.ts";
 
 /** What is kept of an API key. It is stored as JSON, so it is part of the stored format. */
@@ -18,11 +17,11 @@ export interface ApiKeyRecord {
 }
 
 export class ApiKeys {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #key: string;
   readonly #auditTail: string;
 
-  constructor(redis: Redis, keys: Keys) {
+  constructor(redis: Connection, keys: Keys) {
     this.#redis = redis;
     this.#key = keys.apiKeys();
     this.#auditTail = keys.audit(0, "tail");

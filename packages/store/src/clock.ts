@@ -1,13 +1,15 @@
-import type { Redis } from "ioredis";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 
 /** Redis's clock, as far as this process can tell. Every process uses it, so a machine's own clock never matters. */
 export class Clock {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
+  readonly #key: string;
   #origin = 0;
   #skipped = 0;
 
-  constructor(redis: Redis) {
+  /** It goes by the server that holds `key`. */
+  constructor(redis: Connection, key: string) {
+    this.#key = key;
     this.#redis = redis;
   }
 
@@ -26,7 +28,7 @@ export class Clock {
 
   async synchronize(): Promise<void> {
     const sent = performance.now();
-    const [seconds, microseconds] = await reach(this.#redis.time());
+    const [seconds, microseconds] = await reach(this.#redis.readClock(this.#key));
     const received = performance.now();
     // Redis read its clock at some moment between the two, so move only as far as that proves necessary. A reply that
     // sat behind a blocked event loop then changes nothing.

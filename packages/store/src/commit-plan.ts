@@ -75,6 +75,7 @@ export class CommitPlan {
   toArguments(header: {
     writer: string;
     number: number;
+    after: number;
     expected: string;
     revision: string | undefined;
     task: string;

@@ -3,12 +3,12 @@ import type { Packing } from "@longhaul/blobs";
 import { type Change, markStranded } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { reportCommit } from "@longhaul/telemetry";
-import type { Redis } from "ioredis";
 import { currentWitness } from "./audit/witness.ts";
-import { outlastOutage, reach } from "./connection.ts";
+import { type Connection, outlastOutage, reach } from "./connection.ts";
 import type { Due } from "./due.ts";
 import type { Keys } from "./keys.ts";
-import { planQueueCaps, type QueueCaps, queueIsFull } from "./limits/backlog.ts";
+import { planQueueCaps, type QueueCaps, queueIsFull, storeIsFull } from "./limits/backlog.ts";
+import type { Headroom } from "./limits/headroom.ts";
 import { planChange } from "./plan-change.ts";
 import type { Queues } from "./queues.ts";
 import { RECEIPT_LIFETIME_MS, type Receipt, type RequestIdentity, receiptField } from "./receipts.ts";
@@ -21,6 +21,8 @@ const FIRST_CHECK_MS = 2000;
 /** Numbers the commits of one writer, who must await each before the next. That is how Redis knows one sent twice. */
 export class Writer {
   readonly id: string = randomBytes(9).toString("base64url");
+  /** The number of the latest commit that Redis is known to have stored. */
+  acknowledged = 0;
   #commits = 0;
 
   nextNumber(): number {
@@ -37,7 +39,7 @@ export interface CommitOptions {
   persistUntil?: AbortSignal;
   /** When the reconciler should check that the task's job exists. */
   checkAt?: number;
-  /** Refuses a new task with UNAVAILABLE if the queue is this deep. A repeated request still passes. */
+  /** Refuses a new task with UNAVAILABLE if the queue is this deep, or Redis is nearly full. A repeated request still passes. */
   queueCaps?: QueueCaps;
 }
 
@@ -45,12 +47,13 @@ export type CommitResult =
   { outcome: "applied"; version: TaskVersion } | { outcome: "conflict" } | { outcome: "repeat"; receipt: Receipt };
 
 export interface CommitterParts {
-  redis: Redis;
+  redis: Connection;
   keys: Keys;
   packing: Packing;
   registry: Registry;
   queues: Queues;
   due: Due;
+  headroom: Headroom;
   log: Logger;
 }
 
@@ -67,7 +70,7 @@ export class Committer {
    * job that the change calls for. An empty change tries the task's gates again, and adds its job if that is missing.
    */
   async commit(change: Change, expected: string | undefined, options: CommitOptions = {}): Promise<CommitResult> {
-    const { redis, keys, packing, registry, queues, due, log } = this.#parts;
+    const { redis, keys, packing, registry, queues, due, headroom, log } = this.#parts;
     const { writer = new Writer(), request, persistUntil, checkAt = change.now + FIRST_CHECK_MS } = options;
     const persist = <Result>(work: () => Promise<Result>): Promise<Result> =>
       persistUntil ? outlastOutage(work, persistUntil) : work();
@@ -78,7 +81,8 @@ export class Committer {
     if (needsJob) markStranded(change, slots === 0);
 
     const plan = planChange(keys, change, await persist(() => packing.pack(change)), slots);
-    if (options.queueCaps) planQueueCaps(plan, keys, change.head, options.queueCaps);
+    const isLow = options.queueCaps !== undefined && (await headroom.isLow());
+    if (options.queueCaps) planQueueCaps(plan, keys, change.head, isLow ? { total: 0 } : options.queueCaps);
     if (request) {
       const receipt: Receipt = { taskId: id, fingerprint: request.fingerprint };
       plan.receipt(keys.receipt(id, request.key), JSON.stringify(receipt), RECEIPT_LIFETIME_MS);
@@ -89,17 +93,26 @@ export class Committer {
     if (record) plan.command("RPUSH", keys.audit(keys.partitionOf(id), "tail"), record);
     const number = writer.nextNumber();
     const revision = change.changesHead || expected === undefined ? `${writer.id}.${number}` : expected;
-    const header = { writer: writer.id, number, expected: expected ?? "", task: id, checkAt };
+    const header = {
+      writer: writer.id,
+      number,
+      after: writer.acknowledged,
+      expected: expected ?? "",
+      task: id,
+      checkAt,
+    };
     const args = plan.toArguments({ ...header, revision: change.isEmpty ? undefined : revision });
 
     const reply = await persist(() => reach(redis.commitChange(plan.keys.length, plan.keys, args)));
     if (reply[0] === "conflict") return { outcome: "conflict" };
-    if (reply[0] === "full") throw queueIsFull(keys, change.head, reply[1]);
+    if (reply[0] === "lost") throw new Error(`Redis has lost writes to task ${id} that it had acknowledged.`);
+    if (reply[0] === "full") throw isLow ? storeIsFull() : queueIsFull(keys, change.head, reply[1]);
     if (reply[0] === "repeat") {
       const receipt: Receipt = JSON.parse(reply[1]);
       if (record) witness?.repeats(receipt.taskId);
       return { outcome: "repeat", receipt };
     }
+    if (!change.isEmpty) writer.acknowledged = number;
     if (record) witness?.stored();
     const [, admitted, promoted] = reply;
     if (admitted && needsJob) queues.add(change.head);

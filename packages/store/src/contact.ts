@@ -1,18 +1,21 @@
-import type { Redis } from "ioredis";
+import type { EventEmitter } from "node:events";
+import type { Connection } from "./connection.ts";
 
 /** Time for every healthy worker to reconnect and renew its leases, each of which it tries once a second. */
 const SETTLING_MS = 4000;
 
 /** Tells a worker's silence from Redis's. Leases lapse during an outage, and that says nothing about their holders. */
 export class Contact {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   #steadyFrom = 0;
 
-  /** `redis` is connected, and drops its connection when a reply is overdue. */
-  constructor(redis: Redis) {
+  /** `redis` has yet to connect, and drops its connection when a reply is overdue. */
+  constructor(redis: Connection) {
     this.#redis = redis;
-    redis.on("ready", () => {
-      this.#steadyFrom = performance.now() + SETTLING_MS;
+    const events: EventEmitter = redis;
+    // A cluster stays ready while one of its masters is away.
+    events.once("ready", () => {
+      for (const event of ["ready", "node error", "-node"]) events.on(event, () => this.disturb());
     });
   }
 
@@ -21,9 +24,13 @@ export class Contact {
     return this.#redis.status === "ready" && performance.now() >= this.#steadyFrom;
   }
 
-  /** Asks Redis first, since a frozen one looks steady until a reply is overdue. */
-  async confirmSteady(): Promise<boolean> {
-    await this.#redis.ping();
+  disturb(): void {
+    this.#steadyFrom = performance.now() + SETTLING_MS;
+  }
+
+  /** Asks the server that holds `key` first, since a frozen one looks steady until a reply is overdue. */
+  async confirmSteady(key: string): Promise<boolean> {
+    await this.#redis.exists(key).catch(() => this.disturb());
     return this.isSteady;
   }
 }

@@ -1,14 +1,13 @@
 import type { Head } from "@longhaul/lifecycle";
-import type { Redis } from "ioredis";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 import type { ContextRef, Keys } from "./keys.ts";
 
 /** Reads what the tasks of one context share. Commits write it. */
 export class Conversations {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #keys: Keys;
 
-  constructor(redis: Redis, keys: Keys) {
+  constructor(redis: Connection, keys: Keys) {
     this.#redis = redis;
     this.#keys = keys;
   }

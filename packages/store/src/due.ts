@@ -1,6 +1,5 @@
-import type { Redis } from "ioredis";
 import type { Clock } from "./clock.ts";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 import type { Keys } from "./keys.ts";
 
 const LEASE_MS = 5000;
@@ -34,12 +33,12 @@ export function dueEntry(kind: DueKind, taskId: string, part?: string): string {
 
 /** What has to be done for tasks, and when. Commits record it, so no crash can lose it. */
 export class Due {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #keys: Keys;
   readonly #clock: Clock;
   readonly #listeners: Set<(partition: number) => void> = new Set();
 
-  constructor(redis: Redis, keys: Keys, clock: Clock) {
+  constructor(redis: Connection, keys: Keys, clock: Clock) {
     this.#redis = redis;
     this.#keys = keys;
     this.#clock = clock;

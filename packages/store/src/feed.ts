@@ -1,4 +1,5 @@
-import type { Redis } from "ioredis";
+import type { EventEmitter } from "node:events";
+import type { Connection } from "./connection.ts";
 
 const TICK_MS = 1000;
 /** Every listener is told to check for itself once in this many ticks. */
@@ -15,17 +16,21 @@ interface Subscription {
 
 /** Notifications over one connection, for just the channels that this process listens to. They can be lost. */
 export class Feed {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #subscriptions: Map<string, Subscription> = new Map();
   readonly #timer: NodeJS.Timeout;
   #tick = 0;
 
-  constructor(redis: Redis) {
+  constructor(redis: Connection) {
     this.#redis = redis;
-    redis.on("smessage", (channel, message) => this.#tell(channel, message));
-    redis.on("ready", () => {
-      for (const channel of this.#subscriptions.keys()) this.#subscribe(channel);
-    });
+    const events: EventEmitter = redis;
+    events.on("smessage", (channel: string, message: string) => this.#tell(channel, message));
+    // A cluster has the second event, after a failover and after a slot has moved.
+    for (const event of ["ready", "subscribersReady"]) {
+      events.on(event, () => {
+        for (const channel of this.#subscriptions.keys()) this.#subscribe(channel);
+      });
+    }
     this.#timer = setInterval(() => this.#check(), TICK_MS).unref();
   }
 
@@ -48,7 +53,6 @@ export class Feed {
 
   close(): void {
     clearInterval(this.#timer);
-    this.#redis.disconnect();
   }
 
   #subscribe(channel: string): void {

@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import type { Ledger } from "@longhaul/blobs";
 import type { Head, Owner } from "@longhaul/lifecycle";
-import type { Redis } from "ioredis";
 import type { Clock } from "./clock.ts";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 import type { Keys } from "./keys.ts";
 import type { Registry } from "./registry.ts";
 
@@ -11,7 +10,7 @@ const DAY_MS = 86_400_000;
 const DUE_AT_ONCE = 100;
 
 /** What Redis knows of the file store. See {@link Ledger}. */
-export function fileLedger(redis: Redis, keys: Keys, clock: Clock, registry: Registry): Ledger {
+export function fileLedger(redis: Connection, keys: Keys, clock: Clock, registry: Registry): Ledger {
   const folders = keys.files("folders");
   return {
     now: () => clock.now(),

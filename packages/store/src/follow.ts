@@ -16,12 +16,20 @@ export interface EventBatch {
   events: LogEvent[];
 }
 
+interface LogSource {
+  lists: Lists;
+  keys: Keys;
+  feed: Feed;
+  /** A notification goes out before any replica has its events. With false, it only says that there is more to read. */
+  trustsNotices: boolean;
+}
+
 /**
  * Yields every event after `cursor`, once and in order, until `signal` aborts. Notifications only save reads: on any
  * doubt it reads the log. It waits out an outage, since most clients cannot resume a stream that has ended.
  */
 export async function* followLog(
-  { lists, keys, feed }: { lists: Lists; keys: Keys; feed: Feed },
+  { lists, keys, feed, trustsNotices }: LogSource,
   taskId: string,
   cursor: number,
   signal: AbortSignal,
@@ -33,7 +41,7 @@ export async function* followLog(
   const onAbort = (): void => wake();
 
   const stopListening = feed.listen(keys.logChannel(taskId), (notice) => {
-    if (notice === undefined || buffered > MAX_BUFFERED_CHARACTERS) mustRead = true;
+    if (notice === undefined || !trustsNotices || buffered > MAX_BUFFERED_CHARACTERS) mustRead = true;
     else {
       notices.push(notice);
       buffered += notice.length;

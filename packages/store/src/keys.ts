@@ -15,6 +15,11 @@ export function metaKey(prefix: string): string {
   return `${prefix}:meta`;
 }
 
+/** A key that is never there, in the same slot of a cluster as `nearKey`. */
+export function markKey(prefix: string, nearKey: string): string {
+  return `${prefix}:{${/\{(.+?)\}/.exec(nearKey)?.[1] ?? nearKey}}:mark`;
+}
+
 /** Every key and channel. All that one commit touches shares a hash tag, that of the task's partition. */
 export class Keys {
   readonly partitions: number[];

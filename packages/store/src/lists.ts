@@ -1,6 +1,5 @@
 import { Packing } from "@longhaul/blobs";
-import type { Redis } from "ioredis";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 import type { Keys } from "./keys.ts";
 
 const PAGE_BYTES: number = 256 * 1024;
@@ -16,11 +15,11 @@ export interface Page<Entry> {
 
 /** Reads a task's lists. An entry that is kept in the file store comes back like any other. */
 export class Lists {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #keys: Keys;
   readonly #packing: Packing;
 
-  constructor(redis: Redis, keys: Keys, packing: Packing) {
+  constructor(redis: Connection, keys: Keys, packing: Packing) {
     this.#redis = redis;
     this.#keys = keys;
     this.#packing = packing;

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Logger } from "@longhaul/platform";
 import { type Job, Worker } from "bullmq";
-import type { Redis } from "ioredis";
+import type { Connection } from "./connection.ts";
 import type { Contact } from "./contact.ts";
 
 const RENEW_EVERY_MS = 1000;
@@ -34,7 +34,7 @@ export function queueName({ agent, major }: QueueRef): string {
 }
 
 export interface ConsumerOptions {
-  redis: Redis;
+  redis: Connection;
   contact: Contact;
   prefix: string;
   leaseMs: number;
@@ -126,7 +126,8 @@ export class QueueConsumer {
 
   /** In place of BullMQ's own timer, which after an outage would take every job from its healthy worker. */
   async #requeueStalled(): Promise<void> {
-    if (await this.#options.contact.confirmSteady()) await this.#worker.getBackend().moveStalledJobsToWait();
+    const isSteady = await this.#options.contact.confirmSteady(this.#worker.toKey("meta"));
+    if (isSteady) await this.#worker.getBackend().moveStalledJobsToWait();
   }
 
   #report(error: unknown): void {

@@ -2,8 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Head } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { Queue } from "bullmq";
-import type { Redis } from "ioredis";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 import type { Contact } from "./contact.ts";
 import type { Keys } from "./keys.ts";
 import { QueueConsumer, type QueueRef, queueName, type Wakeup } from "./queue-consumer.ts";
@@ -14,14 +13,14 @@ const jobIdOf = (taskId: string, wake: number): string => `${taskId}_${wake}`;
 
 /** BullMQ's queues: one for each partition, agent and major version. A job only says "look at this task". */
 export class Queues {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #keys: Keys;
   readonly #contact: Contact;
   readonly #log: Logger;
   readonly #producers: Map<string, Queue<Wakeup>> = new Map();
   #latestAdd: Promise<unknown> | undefined;
 
-  constructor(redis: Redis, keys: Keys, contact: Contact, log: Logger) {
+  constructor(redis: Connection, keys: Keys, contact: Contact, log: Logger) {
     this.#redis = redis;
     this.#keys = keys;
     this.#contact = contact;
@@ -43,7 +42,7 @@ export class Queues {
   }
 
   /** Removes the jobs of an ended task that no worker has taken. `prompt` fails in an outage, where BullMQ would wait. */
-  async withdraw(head: Head, prompt: Redis): Promise<void> {
+  async withdraw(head: Head, prompt: Connection): Promise<void> {
     // Jobs are taken in order, so those that are left are the latest.
     for (let wake = head.run.wake; wake > 0; wake--) {
       const jobId = jobIdOf(head.id, wake);

@@ -1,5 +1,4 @@
-import type { Redis } from "ioredis";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 import type { Keys } from "./keys.ts";
 import { scanHash } from "./scans.ts";
 
@@ -18,7 +17,12 @@ export interface Receipt {
 }
 
 /** `taskId` is any task in the partition where the request would have left its receipt. */
-export async function findReceipt(redis: Redis, keys: Keys, taskId: string, key: string): Promise<Receipt | undefined> {
+export async function findReceipt(
+  redis: Connection,
+  keys: Keys,
+  taskId: string,
+  key: string,
+): Promise<Receipt | undefined> {
   const stored = await reach(redis.get(keys.receipt(taskId, key)));
   return stored === null ? undefined : JSON.parse(stored);
 }
@@ -29,7 +33,7 @@ export function receiptField(requestKey: string): string {
 }
 
 /** The keys of the requests that have left a receipt for this task, in pages. Some may have lapsed since. */
-export async function* requestKeysOf(redis: Redis, keys: Keys, taskId: string): AsyncGenerator<string[]> {
+export async function* requestKeysOf(redis: Connection, keys: Keys, taskId: string): AsyncGenerator<string[]> {
   for await (const fields of scanHash(redis, keys.task(taskId, "commits"), receiptField("*"))) {
     yield fields.map(([field]) => field.slice(receiptField("").length));
   }

@@ -1,8 +1,7 @@
 import type { AgentManifest } from "@longhaul/agent";
-import type { Redis } from "ioredis";
 import semver from "semver";
 import type { Clock } from "./clock.ts";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 import type { Contact } from "./contact.ts";
 import { digest } from "./ids.ts";
 import type { Keys } from "./keys.ts";
@@ -52,7 +51,7 @@ interface View {
 
 /** Which agents exist, and which workers run them. An agent's current version is the highest with a live worker. */
 export class Registry {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #keys: Keys;
   readonly #clock: Clock;
   readonly #contact: Contact;
@@ -60,7 +59,7 @@ export class Registry {
   #view: View | undefined;
   #reading: Promise<View> | undefined;
 
-  constructor(redis: Redis, keys: Keys, clock: Clock, contact: Contact) {
+  constructor(redis: Connection, keys: Keys, clock: Clock, contact: Contact) {
     this.#redis = redis;
     this.#keys = keys;
     this.#clock = clock;

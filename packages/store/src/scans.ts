@@ -1,17 +1,16 @@
-import type { Redis } from "ioredis";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 
 const PAGE = 500;
 
 export type Pair = [name: string, value: string];
 
 /** A hash's fields and values, a page at a time, so that no size blocks Redis. A field can come twice. */
-export function scanHash(redis: Redis, key: string, pattern = "*"): AsyncGenerator<Pair[]> {
+export function scanHash(redis: Connection, key: string, pattern = "*"): AsyncGenerator<Pair[]> {
   return scan((cursor) => redis.hscan(key, cursor, "MATCH", pattern, "COUNT", PAGE));
 }
 
 /** The same for a sorted set's members and scores. */
-export function scanSortedSet(redis: Redis, key: string): AsyncGenerator<Pair[]> {
+export function scanSortedSet(redis: Connection, key: string): AsyncGenerator<Pair[]> {
   return scan((cursor) => redis.zscan(key, cursor, "COUNT", PAGE));
 }
 

@@ -1,5 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { promptConnection } from "./connection.ts";
+import type { Logger } from "@longhaul/platform";
+import { promptConnection } from "./redis/clients.ts";
+import { connect } from "./redis/connect.ts";
+import { scanKeys } from "./redis/nodes.ts";
 
 /** A prefix that nobody else uses. */
 export interface ScratchPrefix {
@@ -9,20 +12,17 @@ export interface ScratchPrefix {
 }
 
 /** For tests. Unlike a service, it does not wait for a Redis that is away. */
-export async function openScratchPrefix(url: string): Promise<ScratchPrefix> {
+export async function openScratchPrefix(url: string, log: Logger): Promise<ScratchPrefix> {
   const prefix = `longhaul-test-${randomUUID()}`;
   const redis = promptConnection({ url });
-  await new Promise((resolve, reject) => {
-    redis.on("error", reject).connect().then(resolve, reject);
-  }).catch((cause: unknown) => {
+  await connect(redis, { url }, log.child({}, { level: "silent" }), false).catch((error: unknown) => {
     redis.disconnect();
-    const { path, host, port } = redis.options;
-    throw new Error(`Redis at ${path ?? `${host}:${port}`} cannot be reached (${cause}). Check REDIS_URL.`, { cause });
+    throw error;
   });
 
   async function erase(): Promise<void> {
-    for await (const keys of redis.scanStream({ match: `${prefix}:*`, count: 1000 })) {
-      await Promise.all(keys.map((key: string) => redis.unlink(key)));
+    for await (const keys of scanKeys(redis, `${prefix}:*`)) {
+      await Promise.all(keys.map((key) => redis.unlink(key)));
     }
   }
   return { prefix, erase: () => erase().finally(() => redis.disconnect()) };

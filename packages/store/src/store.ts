@@ -1,26 +1,26 @@
 import { Blobs, type FileSettings, Packing } from "@longhaul/blobs";
 import { type Cause, Change } from "@longhaul/lifecycle";
-import { type Logger, readSettings } from "@longhaul/platform";
-import type { Redis } from "ioredis";
+import { readSettings } from "@longhaul/platform";
 import { ApiKeys } from "./api-keys.ts";
 import { AuditChains } from "./audit/chains.ts";
 import { Catalog } from "./catalog/catalog.ts";
 import { Tallies } from "./catalog/tallies.ts";
 import { Clock } from "./clock.ts";
 import { type CommitOptions, type CommitResult, Committer } from "./committer.ts";
-import { connect, patientConnection, promptConnection, type RedisAddress } from "./connection.ts";
-import { Contact } from "./contact.ts";
+import { outlastOutage } from "./connection.ts";
 import { Conversations } from "./conversations.ts";
 import { Due } from "./due.ts";
 import { Feed } from "./feed.ts";
 import { fileLedger } from "./file-ledger.ts";
 import { type EventBatch, followLog } from "./follow.ts";
 import { openFormat } from "./format.ts";
-import { Keys } from "./keys.ts";
+import { Keys, metaKey } from "./keys.ts";
+import { Headroom } from "./limits/headroom.ts";
 import { Limits } from "./limits/limits.ts";
 import { Lists } from "./lists.ts";
 import { Queues } from "./queues.ts";
 import { findReceipt, type Receipt } from "./receipts.ts";
+import { type ConnectionOptions, type Connections, closeConnections, openConnections } from "./redis/open.ts";
 import { Registry } from "./registry.ts";
 import { OldManifests } from "./removal/manifests.ts";
 import { Removal } from "./removal/removal.ts";
@@ -30,55 +30,27 @@ import { Webhooks } from "./webhooks/webhooks.ts";
 
 const CLOCK_SYNC_MS = 10_000;
 
-export interface StoreOptions extends RedisAddress {
-  prefix: string;
+export interface StoreOptions extends ConnectionOptions {
   /** Only for a prefix that is new. Otherwise it must match what is stored, or be left out. */
   partitions?: number;
-  log: Logger;
-  /** With false, a Redis that is not up is an error. */
-  patient?: boolean;
   /** Default: as with nothing set. */
   files?: FileSettings;
 }
 
-interface Connections {
-  commands: Redis;
-  notifications: Redis;
-  queues: Redis;
-}
-
 /** Waits until Redis can be reached. Throws if it refuses us, or holds data that this build cannot use. */
-export async function openStore({
-  prefix,
-  partitions,
-  log,
-  patient,
-  files = readSettings({ env: {} }),
-  ...address
-}: StoreOptions): Promise<Store> {
-  const connections = {
-    commands: promptConnection(address),
-    notifications: promptConnection(address),
-    queues: patientConnection(address),
-  };
-  const { commands, notifications, queues } = connections;
-  try {
-    // One connection speaks for all three.
-    const quiet = log.child({}, { level: "silent" });
-    await Promise.all([connect(commands, log, patient), connect(notifications, quiet), connect(queues, quiet)]);
-    const clock = new Clock(commands);
+export async function openStore(options: StoreOptions): Promise<Store> {
+  const { prefix, partitions, patient = true } = options;
+  const connections = await openConnections(options);
+  const open = async (): Promise<Store> => {
+    const keys = new Keys(prefix, await openFormat(connections.commands, prefix, partitions));
+    const clock = new Clock(connections.commands, metaKey(prefix));
     await clock.synchronize();
-    return new Store(
-      connections,
-      new Keys(prefix, await openFormat(commands, prefix, partitions)),
-      clock,
-      { files, prefix },
-      log,
-    );
-  } catch (error) {
-    for (const connection of Object.values(connections)) connection.disconnect();
+    return new Store(connections, keys, clock, options);
+  };
+  return (patient ? outlastOutage(open) : open()).catch((error: unknown) => {
+    closeConnections(connections);
     throw error;
-  }
+  });
 }
 
 /** All of Redis, and the file store behind it. While Redis is away, its methods throw an `A2AError` with the reason UNAVAILABLE within seconds. */
@@ -106,17 +78,13 @@ export class Store {
   readonly #feed: Feed;
   readonly #lists: Lists;
   readonly #committer: Committer;
+  readonly #trustsNotices: boolean;
   readonly #clockSync: NodeJS.Timeout;
 
-  constructor(
-    connections: Connections,
-    keys: Keys,
-    clock: Clock,
-    { files, prefix }: { files: FileSettings; prefix: string },
-    log: Logger,
-  ) {
-    const redis = connections.commands;
-    const contact = new Contact(redis);
+  constructor(connections: Connections, keys: Keys, clock: Clock, options: StoreOptions) {
+    const { prefix, log, minReplicas, files = readSettings({ env: {} }) } = options;
+    const { commands: redis, contact } = connections;
+    this.#trustsNotices = !minReplicas;
     this.#connections = connections;
     this.#keys = keys;
     this.#feed = new Feed(connections.notifications);
@@ -146,6 +114,7 @@ export class Store {
       registry: this.registry,
       queues: this.queues,
       due: this.due,
+      headroom: new Headroom(redis, log),
       log,
     });
     // Between two readings, and through an outage, the process's monotonic clock carries the time on.
@@ -188,7 +157,8 @@ export class Store {
 
   /** See {@link followLog}. */
   follow(taskId: string, cursor: number, signal: AbortSignal): AsyncGenerator<EventBatch> {
-    return followLog({ lists: this.#lists, keys: this.#keys, feed: this.#feed }, taskId, cursor, signal);
+    const source = { lists: this.#lists, keys: this.#keys, feed: this.#feed, trustsNotices: this.#trustsNotices };
+    return followLog(source, taskId, cursor, signal);
   }
 
   /** Calls `listener` when the task may have new events. Returns the function that stops it. */
@@ -209,15 +179,18 @@ export class Store {
     };
   }
 
-  async ping(): Promise<boolean> {
-    return (await this.#connections.commands.ping().catch(() => undefined)) === "PONG";
+  /** Asks for a key, so that it also fails while Redis has too few replicas. */
+  ping(): Promise<boolean> {
+    return this.#connections.commands.exists(this.#keys.registry("agents")).then(
+      () => true,
+      () => false,
+    );
   }
 
   async close(): Promise<void> {
     clearInterval(this.#clockSync);
     await this.queues.flush();
     this.#feed.close();
-    this.#connections.commands.disconnect();
-    this.#connections.queues.disconnect();
+    closeConnections(this.#connections);
   }
 }

@@ -1,6 +1,5 @@
 import { TASK_STATES, type TaskState } from "@longhaul/protocol";
-import type { Redis } from "ioredis";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 import type { Account, Keys } from "./keys.ts";
 
 /** Above every time until the year 2286. */
@@ -41,10 +40,10 @@ export interface TaskPage {
 
 /** Lists tasks from the indexes that commits keep. A page's cost does not grow with the number of tasks. */
 export class TaskIndex {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #keys: Keys;
 
-  constructor(redis: Redis, keys: Keys) {
+  constructor(redis: Connection, keys: Keys) {
     this.#redis = redis;
     this.#keys = keys;
   }
@@ -72,7 +71,7 @@ interface IndexSource {
 }
 
 /** One page of several indexes together. */
-export async function readIndexes(redis: Redis, sources: IndexSource[], range: PageRange): Promise<TaskPage> {
+export async function readIndexes(redis: Connection, sources: IndexSource[], range: PageRange): Promise<TaskPage> {
   const { since = 0, until = BAND, size, after } = range;
   const latest = Math.min(until, BAND) - 1;
   const cursor = after && after.time <= latest ? [after.time, after.id] : [latest + 1, ""];

@@ -1,10 +1,10 @@
 import { type Head, type JournalEntry, type LogEvent, type TimelineEntry, viewTask } from "@longhaul/lifecycle";
 import { A2AError, type Message, type Task, type TaskStatus } from "@longhaul/protocol";
-import type { Redis } from "ioredis";
-import { reach } from "./connection.ts";
+import { type Connection, reach } from "./connection.ts";
 import { isTaskId } from "./ids.ts";
 import type { Keys, TaskKey } from "./keys.ts";
 import type { Lists } from "./lists.ts";
+import { scanKeys } from "./redis/nodes.ts";
 
 /** A head, and the token by which a commit says that it was decided on this head. */
 export interface TaskVersion {
@@ -39,11 +39,11 @@ export function isGone(error: unknown): boolean {
 }
 
 export class TaskReader {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #keys: Keys;
   readonly #lists: Lists;
 
-  constructor(redis: Redis, keys: Keys, lists: Lists) {
+  constructor(redis: Connection, keys: Keys, lists: Lists) {
     this.#lists = lists;
     this.#redis = redis;
     this.#keys = keys;
@@ -80,9 +80,9 @@ export class TaskReader {
   /** Every task, in no order. It goes through all of Redis's keys, so it is for tools and not for requests. */
   async *all(): AsyncGenerator<TaskRecord> {
     const seen = new Set<string>();
-    for await (const keys of this.#redis.scanStream({ match: this.#keys.headPattern(), count: 1000 })) {
+    for await (const keys of scanKeys(this.#redis, this.#keys.headPattern())) {
       for (const key of keys) {
-        const taskId = key.split(":").at(-2);
+        const taskId = key.split(":").at(-2) ?? "";
         const record = seen.has(taskId) ? undefined : await this.read(taskId);
         seen.add(taskId);
         if (record) yield record;

@@ -4,7 +4,7 @@ import type { Calls } from "@longhaul/calls";
 import { Run } from "@longhaul/engine";
 import { type ClaimResult, claimTask, type Head, isOwnedBy } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
-import { type HeldJob, outlastOutage, type Store, type TaskVersion } from "@longhaul/store";
+import { type HeldJob, outlastOutage, type Store, type TaskVersion, Writer } from "@longhaul/store";
 import { withinTaskCap } from "./limits.ts";
 import type { Slot, Slots } from "./slots.ts";
 
@@ -57,8 +57,9 @@ export class Runner {
       if (await this.#needsNewerBuild(agent, record.head)) return delay(PASS_ON_DELAY_MS, false);
 
       const result = await withinTaskCap(this.#options, { agent, task: record, wake: job.wake }, async () => {
-        const claim = await this.#claim(record, job.wake, alone);
-        if (claim.result === "claimed") await this.#run(agent, claim.version, slot);
+        const writer = new Writer();
+        const claim = await this.#claim(record, job.wake, alone, writer);
+        if (claim.result === "claimed") await this.#run(agent, claim.version, writer, slot);
         return claim.result;
       });
       if (result !== "must-run-alone") return true;
@@ -79,6 +80,7 @@ export class Runner {
     known: TaskVersion,
     wake: number,
     alone: boolean,
+    writer: Writer,
   ): Promise<{ result: ClaimResult; version: TaskVersion }> {
     const { store, workerId, stopping } = this.#options;
     let result: ClaimResult = "stale";
@@ -88,18 +90,18 @@ export class Runner {
       (change) => {
         result = claimTask(change, { wake, worker: workerId, alone });
       },
-      { persistUntil: stopping },
+      { writer, persistUntil: stopping },
     );
     return { result, version: committed.outcome === "applied" ? committed.version : known };
   }
 
-  async #run(agent: Agent, claimed: TaskVersion, slot: Slot): Promise<void> {
+  async #run(agent: Agent, claimed: TaskVersion, writer: Writer, slot: Slot): Promise<void> {
     const { id, run: state } = claimed.head;
     const { slots, stopping } = this.#options;
     const onCommit = (head: Head): void => {
       if (head.run.crashes === 0) slot.rejoin();
     };
-    const run = new Run({ ...this.#options, agent, claimed, onCommit });
+    const run = new Run({ ...this.#options, agent, claimed, writer, onCommit });
     if (stopping.aborted || (slots.wantedAlone && !slot.isAlone())) run.yield();
 
     this.#live.get(id)?.run.notify();

@@ -6,7 +6,7 @@ import type { Agent } from "@longhaul/agent";
 import type { Recorder } from "@longhaul/audit";
 import { Calls } from "@longhaul/calls";
 import { type Logger, readSettings } from "@longhaul/platform";
-import type { Store } from "@longhaul/store";
+import { isOutage, outlastOutage, type Store } from "@longhaul/store";
 import { metrics } from "@longhaul/telemetry";
 import semver from "semver";
 import { Chores } from "./chores.ts";
@@ -60,7 +60,11 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
     startedAt: store.clock.now(),
     leaseMs,
   };
-  await store.registry.announce(presence);
+  await store.registry.announce(presence).catch((error: unknown) => {
+    if (!isOutage(error)) throw error;
+    log.warn({ err: error }, "Redis does not take the worker's agents; trying until it does");
+    return outlastOutage(() => store.registry.announce(presence));
+  });
   metrics.slots.inc(concurrency);
 
   const stopper = new AbortController();

@@ -22,7 +22,7 @@ export async function openSandbox(settings: Settings, log: Logger): Promise<Sand
   try {
     const redis = await leaseRedis({ ...settings, dataDir }, log);
     undo.push(redis.release);
-    const { prefix, erase } = await openScratchPrefix(redis.url);
+    const { prefix, erase } = await openScratchPrefix(redis.url, log);
     undo.push(erase);
     const store = await openStore({
       url: redis.url,

@@ -66,6 +66,8 @@ test.each([
   ["LONGHAUL_ALLOWED_HOSTS", "Dev.example.com:4000", { allowedHosts: ["dev.example.com"] }],
   ["REDIS_URL", "localhost:6379", { redisUrl: "redis://localhost:6379" }],
   ["REDIS_URL", "'REDISS://app:p@ss@db:6380/2'", { redisUrl: "rediss://app:p%40ss@db:6380/2" }],
+  ["REDIS_URL", "redis+sentinel://:pw@a, b:26380/main/1", { redisUrl: "redis+sentinel://:pw@a,b:26380/main/1" }],
+  ["REDIS_URL", "REDISS+Cluster://a:7000,[::1]:7001", { redisUrl: "rediss+cluster://a:7000,[::1]:7001" }],
 ])("%s=%j is understood", (variable, value, expected) => {
   expect(readSettings({ env: { [variable]: value } })).toMatchObject(expected);
 });
@@ -75,6 +77,8 @@ test.each([
   ["LONGHAUL_PORT", "80a", "a whole number"],
   ["LONGHAUL_CONCURRENCY", "1,5", "a whole number"],
   ["LONGHAUL_PARTITIONS", "0", "a whole number from 1 to 1024"],
+  ["REDIS_URL", "redis+sentinel://a,b", "master-name"],
+  ["REDIS_URL", "redis://a,b", "redis+cluster://"],
   ["LONGHAUL_SHUTDOWN_GRACE", "25", "a duration with a unit"],
   ["LONGHAUL_SHUTDOWN_GRACE", "-1s", "a duration with a unit"],
   ["LONGHAUL_HEARTBEAT", "soon", "a duration with a unit"],

@@ -1,24 +1,16 @@
 import { z } from "zod";
+import { readRedisUrl } from "../redis-url.ts";
 import { files } from "./files.ts";
 import { file, integer, onOff, setting, text } from "./setting.ts";
 
 const urlError =
-  "a URL such as redis://user:password@host:6379/0 (rediss:// for TLS), with any of / ? # % in the password percent-encoded";
-
-function isRedisUrl(value: string): boolean {
-  const url = URL.parse(value);
-  if (url === null || !/^rediss?:$/.test(url.protocol) || url.hostname === "") return false;
-  // An unescaped character in the password moves the rest of the address into the path, the query or the fragment.
-  return (
-    /^(\/\d*)?$/.test(url.pathname) && !url.search.includes("@") && url.hash === "" && !/%(?![\da-f]{2})/i.test(value)
-  );
-}
+  "a URL such as redis://user:password@host:6379/0 (rediss:// for TLS), redis+sentinel://host1,host2/master-name or redis+cluster://host1,host2, with any of / ? # % in the password percent-encoded";
 
 const redisUrl = z
   .string({ error: urlError })
   .transform((value) => (value.includes("://") ? value : `redis://${value}`))
-  .refine(isRedisUrl, { error: urlError })
-  .transform((value) => new URL(value).href);
+  .transform((value) => readRedisUrl(value)?.href)
+  .pipe(z.string({ error: urlError }));
 
 export const storage = {
   redisUrl: setting(redisUrl.optional(), {
@@ -53,7 +45,12 @@ export const storage = {
     },
   ),
   partitions: setting(integer(1, 1024).optional(), {
-    description: "How many partitions hold the tasks. When unset, the stored count, or 1 in an empty Redis",
+    description:
+      "How many partitions hold the tasks. When unset, the stored count, or 1 in an empty Redis and 12 in a cluster",
+    placeholder: "N",
+  }),
+  minReplicas: setting(integer(0, 100).prefault(0), {
+    description: "How many replicas of Redis must have a write before anyone learns of it",
     placeholder: "N",
   }),
   ...files,

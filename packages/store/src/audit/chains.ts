@@ -1,5 +1,4 @@
-import type { Redis } from "ioredis";
-import { reach } from "../connection.ts";
+import { type Connection, reach } from "../connection.ts";
 import type { Keys } from "../keys.ts";
 
 /** A writer that is cut off for longer than this, just as its batch arrives, stores that batch twice. */
@@ -44,10 +43,10 @@ export interface Period {
  * batches. Records, heads and batches are opaque here.
  */
 export class AuditChains {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #keys: Keys;
 
-  constructor(redis: Redis, keys: Keys) {
+  constructor(redis: Connection, keys: Keys) {
     this.#redis = redis;
     this.#keys = keys;
   }

@@ -1,6 +1,5 @@
 import { type Owner, STATES, type State } from "@longhaul/lifecycle";
-import type { Redis } from "ioredis";
-import { reach } from "../connection.ts";
+import { type Connection, reach } from "../connection.ts";
 import type { Keys } from "../keys.ts";
 import { BAND, type ListPosition, type PageRange, readIndexes, type TaskPage } from "../task-index.ts";
 import { AUDIENCES, type Audience, audienceBand, contextPrefix, stateBand } from "./entries.ts";
@@ -17,10 +16,10 @@ export interface CatalogScope {
 
 /** Finds tasks for operators, whoever sent them. The cost of an answer does not grow with the number of tasks. */
 export class Catalog {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #keys: Keys;
 
-  constructor(redis: Redis, keys: Keys) {
+  constructor(redis: Connection, keys: Keys) {
     this.#redis = redis;
     this.#keys = keys;
   }

@@ -1,7 +1,6 @@
 import { type Change, isTerminal, STATES, type State } from "@longhaul/lifecycle";
-import type { Redis } from "ioredis";
 import type { CommitPlan } from "../commit-plan.ts";
-import { reach } from "../connection.ts";
+import { type Connection, reach } from "../connection.ts";
 import type { Keys } from "../keys.ts";
 import { shelvesOf, shelvesToRead } from "./shelves.ts";
 
@@ -42,10 +41,10 @@ export function planTallies(plan: CommitPlan, keys: Keys, { head, before, now }:
 }
 
 export class Tallies {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #keys: Keys;
 
-  constructor(redis: Redis, keys: Keys) {
+  constructor(redis: Connection, keys: Keys) {
     this.#redis = redis;
     this.#keys = keys;
   }

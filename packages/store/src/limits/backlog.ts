@@ -30,3 +30,14 @@ export function queueIsFull(keys: Keys, head: Head, key: string): A2AError {
     { metadata: { limit }, retryAfterSeconds: RETRY_AFTER_SECONDS },
   );
 }
+
+export function storeIsFull(): A2AError {
+  return new A2AError(
+    "UNAVAILABLE",
+    "The task store is nearly full, so this task was not accepted. Send it again later.",
+    {
+      metadata: { limit: "maxmemory" },
+      retryAfterSeconds: RETRY_AFTER_SECONDS,
+    },
+  );
+}

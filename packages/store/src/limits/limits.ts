@@ -1,6 +1,5 @@
 import { callForPlace, type Head, type Owner } from "@longhaul/lifecycle";
-import type { Redis } from "ioredis";
-import { reach } from "../connection.ts";
+import { type Connection, reach } from "../connection.ts";
 import type { Feed } from "../feed.ts";
 import type { Keys } from "../keys.ts";
 import type { Store } from "../store.ts";
@@ -39,12 +38,12 @@ export type Holdback = "serial" | "maxConcurrentTasks" | "tenant-share";
 
 /** Limits that hold across every process and partition. Each has a hash tag of its own. */
 export class Limits {
-  readonly #redis: Redis;
+  readonly #redis: Connection;
   readonly #keys: Keys;
   readonly #feed: Feed;
   readonly #store: Store;
 
-  constructor(redis: Redis, keys: Keys, feed: Feed, store: Store) {
+  constructor(redis: Connection, keys: Keys, feed: Feed, store: Store) {
     this.#redis = redis;
     this.#keys = keys;
     this.#feed = feed;

@@ -6,6 +6,7 @@
 --
 -- The plan is JSON that holds only names, counts and key indexes. Payloads travel in ARGV and are never decoded here.
 --   writer, number   identify this commit. A writer's numbers rise, and it has one commit in flight at a time
+--   after            the number of the writer's latest commit that Redis has acknowledged, or 0
 --   expected         the revision of the head that the change was decided on; "" for a new task
 --   revision         the head's revision afterwards; absent if the commit only tries the gates, which is safe to repeat
 --   receipt          a key that must not exist yet
@@ -16,7 +17,7 @@
 --   rouses           make the next few tasks in line behind this one due, though they get no place
 --   task, checkAt    the task's id, and when to check that its job exists
 --
--- Returns {"applied", admitted, promoted}, {"conflict"}, {"full", key} or {"repeat", receipt}.
+-- Returns {"applied", admitted, promoted}, {"conflict"}, {"lost"}, {"full", key} or {"repeat", receipt}.
 --   admitted   1 if the task passed its gates, so that its job may be added
 --   promoted   how many other tasks got a place or were roused, and are now due
 
@@ -26,6 +27,8 @@ local commits, log, channel, due = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local stored = redis.call("HMGET", commits, "revision", plan.writer)
 -- Sent again after a lost reply. Whether the task was admitted is no longer known, so the reconciler adds its job.
 if stored[2] and tonumber(stored[2]) >= plan.number then return { "applied", 0, 0 } end
+-- A failover has undone commits that this one builds on. Those that only add events leave the revision as it was.
+if stored[1] and tonumber(stored[2] or 0) < plan.after then return { "lost" } end
 if plan.receipt then
   local receipt = redis.call("GET", KEYS[plan.receipt])
   if receipt then return { "repeat", receipt } end

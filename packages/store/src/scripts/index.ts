@@ -11,6 +11,7 @@ import moveWebhook from "./move-webhook.lua";
 import orderDeletion from "./order-deletion.lua";
 import sharePlaces from "./places.lua";
 import postpone from "./postpone.lua";
+import readClock from "./read-clock.lua";
 import readPage from "./read-page.lua";
 import readTask from "./read-task.lua";
 import removeTask from "./remove-task.lua";
@@ -24,6 +25,7 @@ import trimAudit from "./trim-audit.lua";
 
 export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   commitChange: { lua: commit },
+  readClock: { lua: readClock, numberOfKeys: 1 },
   readTask: { lua: readTask, numberOfKeys: 6 },
   readPage: { lua: readPage, numberOfKeys: 1 },
   listTasks: { lua: listTasks, numberOfKeys: 1 },
@@ -47,7 +49,11 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
 };
 
 type CommitReply =
-  ["applied", admitted: 0 | 1, promoted: number] | ["conflict"] | ["full", key: string] | ["repeat", receipt: string];
+  | ["applied", admitted: 0 | 1, promoted: number]
+  | ["conflict"]
+  | ["lost"]
+  | ["full", key: string]
+  | ["repeat", receipt: string];
 type TaskReply = [head: string, revision: string, status: string, events: number, messages: number, entries: number];
 type UnsealedReply = [head: string, dropped: string, ...records: string[]];
 type TailReply = [started: 0 | 1, length: number, oldest: string | null];
@@ -56,6 +62,7 @@ type ListReply = [total: number, idsAndTimes: (string | number)[]];
 declare module "ioredis" {
   interface RedisCommander<Context> {
     commitChange(keyCount: number, keys: string[], args: string[]): Result<CommitReply, Context>;
+    readClock(key: string): Result<[seconds: string, microseconds: string], Context>;
     readTask(keys: string[]): Result<TaskReply | null, Context>;
     readPage(key: string, from: number, before: number, bytes: number): Result<[number, ...string[]], Context>;
     listTasks(key: string, args: (string | number)[]): Result<ListReply, Context>;

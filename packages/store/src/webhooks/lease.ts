@@ -1,14 +1,13 @@
 import type { Webhook } from "@longhaul/lifecycle";
-import type { Redis } from "ioredis";
 import type { Clock } from "../clock.ts";
-import { reach } from "../connection.ts";
+import { type Connection, reach } from "../connection.ts";
 import type { Keys } from "../keys.ts";
 import { entryOf, LEASE_MS, progressField, type WebhookRef } from "./layout.ts";
 
 const RENEW_EVERY_MS = 1000;
 
 export interface WebhookParts {
-  redis: Redis;
+  redis: Connection;
   keys: Keys;
   clock: Clock;
 }
