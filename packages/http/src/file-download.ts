@@ -49,7 +49,9 @@ function send(c: Context, { size, read }: Download, { id, filename, mediaType }:
 /** HTTP lets a server answer a malformed range, or several, with the whole file. */
 function wantedRange(header: string | undefined, size: number): { start: number; end: number } | undefined {
   if (!header || !/^bytes=/i.test(header)) return undefined;
-  const ranges = parseRange(size, header, { combine: true });
+  // More of the end than there is means all of it, which the parser would refuse.
+  const wanted = Number(/^bytes=-(\d+)$/i.exec(header)?.[1]) > size ? "bytes=0-" : header;
+  const ranges = parseRange(size, wanted, { combine: true });
   if (ranges === -1) {
     const message = `The range is outside the file, which has ${size} bytes.`;
     throw new HttpError(416, "INVALID_PARAMS", message, { "Content-Range": `bytes */${size}` });
