@@ -2,7 +2,7 @@ import { JsonOutputParser } from "@langchain/core/output_parsers";
 import { ChatPromptTemplate } from "@langchain/core/prompts";
 import { createAgent, createMiddleware, humanInTheLoopMiddleware, tool } from "langchain";
 import { createClient } from "longhaul/client";
-import { agentTool, fromRunnable } from "longhaul/langchain";
+import { agentTool, fromRunnable, messagesOf } from "longhaul/langchain";
 import { createLonghaul } from "longhaul/server";
 import { beforeAll, expect, test } from "vitest";
 import { z } from "zod";
@@ -60,7 +60,7 @@ test("a chain takes its skill's input, gives data under an output schema, and sa
   expect((await send({ input })).message).toMatch(/needs an `output` schema/);
 });
 
-test("a chat model gets the conversation with its images, and a crash leaves one answer", async () => {
+test("a chat model gets the conversation, and a crash leaves one answer", async () => {
   const { model, prompts } = await modelOf(({ messages }) => `Answer ${messages.length}`);
   const harness = await harnessOf(redis, skillOf(model));
   harness.crashAt("run", "before-record");
@@ -150,4 +150,21 @@ test("a tool with a client works outside a task and hands questions to the model
   await expect(agentTool("main", { name: "order", description }).invoke({ message: "Tea" })).rejects.toThrow(
     /give agentTool a client/,
   );
+});
+
+test("an uploaded file reaches the model as bytes, up to a limit, and another's URL as it is", async () => {
+  let blocks;
+  const client = await serve([
+    agentOf("main", async (ctx) => {
+      blocks = (await messagesOf(ctx))[0].contentBlocks;
+    }),
+  ]);
+  const upload = (bytes) => client.upload(bytes, { filename: "a.png", mediaType: "image/png" });
+  const url = "https://files.example/a.pdf";
+  await client.send([await upload(Buffer.from("pixels")), { url }]);
+  expect(blocks).toMatchObject([
+    { type: "image", mimeType: "image/png", data: btoa("pixels") },
+    { type: "file", url },
+  ]);
+  await expect(client.send(await upload(Buffer.alloc(10 * 1024 * 1024 + 1)))).rejects.toThrow("a.png is over 10 MiB");
 });

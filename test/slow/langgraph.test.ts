@@ -13,12 +13,15 @@ import {
   task,
 } from "@langchain/langgraph";
 import { FatalError, StepError } from "longhaul";
+import { createClient } from "longhaul/client";
 import { nodeContext, runGraph } from "longhaul/langgraph";
+import { createLonghaul } from "longhaul/server";
+import { replayTasks } from "longhaul/testing";
 import { beforeAll, expect, test } from "vitest";
 import { z } from "zod";
 import { forever, gate } from "../engine/harness.ts";
 import { agentOf, harnessOf, journalOf, modelOf } from "../langchain/support.ts";
-import { eventually, startRedis } from "../support/index.ts";
+import { defer, eventually, startRedis } from "../support/index.ts";
 
 let redis;
 beforeAll(async () => {
@@ -283,6 +286,41 @@ test("a paused task records its running node and starts no other", async () => {
   expect(graph.ran).toEqual(["a"]);
   expect((await harness.resume(sent)).result).toEqual(["a", "b"]);
   expect(graph.ran).toEqual(["a", "b"]);
+});
+
+test("a worker that stops records its running nodes, and the next one replays with no step unreached", async () => {
+  const slow = gate();
+  const writes = async () => {
+    const { files, log, artifact } = nodeContext();
+    await slow.opened;
+    log.info("Writing");
+    await artifact("notes").write("once");
+    return (await files.open(await files.write("from a file"))).text();
+  };
+  const graph = graphOf([
+    { writes, steps: () => nodeContext().step("own", () => "stepped") },
+    { asks: () => interrupt("Name?") },
+  ]);
+  const agents = [runs(graph)];
+  const place = { redisUrl: redis.url, prefix: "stopping", logLevel: "silent" };
+  const longhaul = await createLonghaul(place);
+  defer(() => longhaul.close());
+  const worker = await longhaul.startWorker(agents);
+  const client = createClient(`${(await longhaul.startGateway({ port: 0 })).url}/agents/main`);
+  const sending = client.send("go");
+  await eventually(() => graph.ran.includes("writes"));
+
+  const stopping = worker.stop();
+  slow.open();
+  await stopping;
+  await longhaul.startWorker(agents);
+  const asked = await sending;
+  expect(await replayTasks(agents, { redisUrl: redis.url, prefix: place.prefix })).toMatchObject([
+    { unreached: [], wouldRun: [] },
+  ]);
+  const done = await client.send("Ada", { replyTo: asked });
+  expect([done.text, done.data]).toEqual(["once", ["stepped", "from a file", "Ada"]]);
+  expect(graph.ran.filter((name) => name === "writes")).toHaveLength(1);
 });
 
 test("a graph that loses a race is aborted, and lets its task wait", async () => {

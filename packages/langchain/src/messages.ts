@@ -1,6 +1,9 @@
 import { AIMessage, type BaseMessage, type ContentBlock, HumanMessage } from "@langchain/core/messages";
-import type { Context } from "@longhaul/agent";
+import { type Context, FatalError } from "@longhaul/agent";
 import type { Part, Task } from "@longhaul/protocol";
+
+/** In base64, it still fits into the step that holds a graph's input. */
+const MAX_FILE_BYTES: number = 10 * 1024 * 1024;
 
 function blockOf({ text, data, raw, url, mediaType, filename }: Part): ContentBlock.Standard {
   const type = mediaType?.startsWith("image/") ? "image" : mediaType?.startsWith("audio/") ? "audio" : "file";
@@ -18,14 +21,33 @@ export function textOfParts(parts: Part[]): string {
     .join("\n");
 }
 
-function fromCaller(parts: Part[]): BaseMessage {
-  const contentBlocks = parts.map(blockOf);
-  return new HumanMessage(contentBlocks.every(({ type }) => type === "text") ? textOfParts(parts) : { contentBlocks });
+/** A model's provider cannot fetch a file that Longhaul stores, so it gets the bytes. Any other URL stays one. */
+async function inlined(ctx: Context, part: Part): Promise<Part> {
+  if (part.url === undefined) return part;
+  const { url: _, ...about } = part;
+  const name = part.filename ?? "A file";
+  try {
+    const file = await ctx.files.open(part);
+    if (file.size <= MAX_FILE_BYTES) return { ...about, raw: Buffer.from(await file.bytes()).toString("base64") };
+  } catch (error) {
+    if (!(error instanceof FatalError)) throw error;
+    return error.code === "file_not_stored" ? part : { text: `[${name} was sent, and is no longer stored.]` };
+  }
+  throw new FatalError(`${name} is over 10 MiB, which is too large to give to the model.`, { code: "limit_exceeded" });
 }
 
-function messagesOfTurn({ history = [], artifacts = [] }: Task): BaseMessage[] {
-  const said = history.map(({ role, parts }) =>
-    role === "ROLE_USER" ? fromCaller(parts) : new AIMessage(textOfParts(parts)),
+async function fromCaller(ctx: Context, parts: Part[]): Promise<BaseMessage> {
+  const contentBlocks = (await Promise.all(parts.map((part) => inlined(ctx, part)))).map(blockOf);
+  return new HumanMessage(
+    parts.every((part) => blockOf(part).type === "text") ? textOfParts(parts) : { contentBlocks },
+  );
+}
+
+async function messagesOfTurn(ctx: Context, { history = [], artifacts = [] }: Task): Promise<BaseMessage[]> {
+  const said = await Promise.all(
+    history.map(({ role, parts }) =>
+      role === "ROLE_USER" ? fromCaller(ctx, parts) : new AIMessage(textOfParts(parts)),
+    ),
   );
   const output = textOfParts(artifacts.flatMap(({ parts }) => parts));
   return output === "" ? said : [...said, new AIMessage(output)];
@@ -40,5 +62,6 @@ function messagesOfTurn({ history = [], artifacts = [] }: Task): BaseMessage[] {
 export async function messagesOf(ctx: Context, options?: { limit?: number }): Promise<BaseMessage[]> {
   const turns = await ctx.conversation.turns(options);
   const completed = turns.filter(({ status }) => status.state === "TASK_STATE_COMPLETED");
-  return [...completed.flatMap(messagesOfTurn), fromCaller(ctx.message.parts)];
+  const earlier = await Promise.all(completed.map((turn) => messagesOfTurn(ctx, turn)));
+  return [...earlier.flat(), await fromCaller(ctx, ctx.message.parts)];
 }

@@ -19,6 +19,8 @@ export type NodeContext = Pick<
   | "sleep"
   | "artifact"
   | "progress"
+  | "files"
+  | "log"
 >;
 
 /** In `configurable`, which LangGraph hands down to nodes, subgraphs and tools. It keeps such keys out of traces. */

@@ -7,8 +7,8 @@ import type { NodeRun } from "./node-run.ts";
 const ownStep: AsyncLocalStorage<NodeRun> = new AsyncLocalStorage();
 
 /** Runs code in the step that its output belongs to. */
-export function inStepOf(node: NodeRun, code: () => unknown): Promise<unknown> {
-  return ownStep.getStore() === node ? Promise.resolve(code()) : node.inStep(code);
+export async function inStepOf<Result>(node: NodeRun, code: () => Result | Promise<Result>): Promise<Result> {
+  return ownStep.getStore() === node ? code() : node.inStep(code);
 }
 
 export function contextOfNode(ctx: Context, node: NodeRun, signal: AbortSignal): NodeContext {
@@ -18,6 +18,13 @@ export function contextOfNode(ctx: Context, node: NodeRun, signal: AbortSignal):
       apply: (_method, _this, [name, ...rest]) =>
         node.wait(name, (fullName) => Reflect.apply(method, undefined, [fullName, ...rest])),
     });
+
+  /** Outside a step the engine would take it for a replay of what another node has reported, and skip it. */
+  const report =
+    <Args extends unknown[]>(method: (...args: Args) => void) =>
+    (...args: Args): void => {
+      inStepOf(node, () => method(...args)).catch(() => {});
+    };
 
   const artifact: Context["artifact"] = (name, options) => {
     const write = (how: (writer: ArtifactWriter, startsOver: boolean) => Promise<void>): Promise<void> => {
@@ -35,7 +42,7 @@ export function contextOfNode(ctx: Context, node: NodeRun, signal: AbortSignal):
     };
   };
 
-  const { taskId, contextId, caller, message, text, metadata } = ctx;
+  const { taskId, contextId, caller, message, text, metadata, log, files } = ctx;
   return {
     taskId,
     contextId,
@@ -57,8 +64,12 @@ export function contextOfNode(ctx: Context, node: NodeRun, signal: AbortSignal):
     requireAuth: underLabel(ctx.requireAuth),
     sleep: underLabel(ctx.sleep),
     artifact,
-    progress: (content, amount) => {
-      inStepOf(node, () => ctx.progress(content, amount)).catch(() => {});
+    progress: report(ctx.progress),
+    log: { debug: report(log.debug), info: report(log.info), warn: report(log.warn), error: report(log.error) },
+    files: {
+      open: files.open,
+      write: (content, options) => inStepOf(node, () => files.write(content, options)),
+      link: (file, options) => inStepOf(node, () => files.link(file, options)),
     },
   };
 }
