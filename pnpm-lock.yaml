@@ -501,12 +501,21 @@ importers:
       '@longhaul/blobs':
         specifier: workspace:*
         version: link:../blobs
+      '@longhaul/client':
+        specifier: workspace:*
+        version: link:../client
       '@longhaul/lifecycle':
         specifier: workspace:*
         version: link:../lifecycle
       '@longhaul/operations':
         specifier: workspace:*
         version: link:../operations
+      '@longhaul/outbound':
+        specifier: workspace:*
+        version: link:../outbound
+      '@longhaul/outside':
+        specifier: workspace:*
+        version: link:../outside
       '@longhaul/platform':
         specifier: workspace:*
         version: link:../platform
@@ -705,6 +714,9 @@ importers:
       '@longhaul/outbound':
         specifier: workspace:*
         version: link:../outbound
+      '@longhaul/outside':
+        specifier: workspace:*
+        version: link:../outside
       '@longhaul/platform':
         specifier: workspace:*
         version: link:../platform
@@ -719,6 +731,18 @@ importers:
         version: link:../telemetry
 
   packages/outbound: {}
+
+  packages/outside:
+    dependencies:
+      '@longhaul/client':
+        specifier: workspace:*
+        version: link:../client
+      '@longhaul/outbound':
+        specifier: workspace:*
+        version: link:../outbound
+      '@longhaul/protocol':
+        specifier: workspace:*
+        version: link:../protocol
 
   packages/platform: {}
 
@@ -735,6 +759,9 @@ importers:
       '@longhaul/lifecycle':
         specifier: workspace:*
         version: link:../lifecycle
+      '@longhaul/outside':
+        specifier: workspace:*
+        version: link:../outside
       '@longhaul/platform':
         specifier: workspace:*
         version: link:../platform

@@ -1,4 +1,7 @@
 // Who may do what. A new route or operation needs a row here, or access.test.ts fails.
+import { scriptedAgent } from "../client/support.ts";
+
+const { url: OUTSIDE_AGENT } = await scriptedAgent((response) => response.writeHead(404).end());
 
 /** Every task in the table is sent by `owner`. */
 export const PEOPLE = {
@@ -25,6 +28,7 @@ export const ACCESS = {
   viewers:        [WHO,   NO,   NO,       NO,      OK,    OK,      OK,   OK,          OK,          OK,            OK],
   globalViewers:  [WHO,   NO,   NO,       NO,      NO,    NO,      NO,   NO,          OK,          OK,            OK],
   acmeViewers:    [WHO,   NO,   NO,       NO,      OK,    OK,      OK,   NO,          OK,          OK,            OK],
+  globalAdmins:   [WHO,   NO,   NO,       NO,      NO,    NO,      NO,   NO,          NO,          NO,            OK],
   taskOwner:      [WHO,   OK,   GONE,     GONE,    NO,    GONE,    GONE, GONE,        NO,          GONE,          GONE],
   taskViewers:    [WHO,   NO,   NO,       NO,      OK,    OK,      OK,   GONE,        OK,          OK,            OK],
   taskOperators:  [WHO,   NO,   NO,       NO,      NO,    OK,      OK,   GONE,        NO,          OK,            OK],
@@ -79,6 +83,11 @@ export const ROUTES = {
   "POST /callbacks/:taskId/:token": { access: "public", task: "callback", body: {} },
   "POST /files": { access: "callers", body: {} },
   "GET /files/:folder/:fileId": { access: "taskOwner", task: "file" },
+  "GET /admin/agents": { access: "globalAdmins" },
+  // In this order, since each needs the agent that the first registers.
+  "POST /admin/agents": { access: "globalAdmins", body: { name: "far", url: OUTSIDE_AGENT } },
+  "PATCH /admin/agents/:name": { access: "globalAdmins", params: { name: "far" }, body: { weight: 5 } },
+  "DELETE /admin/agents/:name": { access: "globalAdmins", params: { name: "far" } },
   "GET /admin/webhooks/failed": { access: "acmeViewers", query: "?tenant=acme" },
   "POST /admin/tasks/:taskId/webhooks/resend": { access: "taskOperators" },
   "GET /admin/tasks": { access: "acmeViewers", query: "?tenant=acme" },

@@ -39,7 +39,7 @@ export interface CallOptions {
 export interface CallResult<Data = Json | undefined> {
   /** The agent that was chosen. */
   agent: string;
-  /** The text parts of its artifacts, or of its message if it made none, joined by line breaks. */
+  /** The text of its artifacts, with a line break between two. If they are empty, that of its last message. */
   text: string;
   /** Its result, as the call's `schema` read it. With no schema, the last data part. */
   data: Data;
@@ -62,7 +62,7 @@ export interface CallMethod {
 export type CallErrorCode =
   /** No healthy agent matches the target. */
   | "no_agent"
-  /** The agent could not be reached. */
+  /** The agent could not be reached, or no longer knows the task. */
   | "unreachable"
   /** The agent would not take the message, or rejected the task. */
   | "refused"

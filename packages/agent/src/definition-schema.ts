@@ -6,6 +6,11 @@ import { DEFAULT_RETRY, retrySchema } from "./retry.ts";
 import { stepLimitSchema } from "./step-limit.ts";
 
 const MIN_LEASE_MS = 6000;
+
+export const agentNameSchema: z.ZodString = z
+  .string()
+  .regex(/^[a-z0-9][\w-]{0,63}$/i, "use up to 64 letters, digits, - and _, since it is part of a URL");
+export const weightSchema: z.ZodNumber = z.number().min(0).max(1_000_000);
 const MAX_SKILLS = 1000;
 const ANY_MEDIA: string[] = ["text/plain", "application/json", "*/*"];
 
@@ -39,9 +44,7 @@ const skillSchema = z.strictObject({
 /** Checks an `AgentDefinition`, which may come from plain JavaScript, and fills in its defaults. */
 export const definitionSchema = z
   .strictObject({
-    name: z
-      .string()
-      .regex(/^[a-z0-9][\w-]{0,63}$/i, "use up to 64 letters, digits, - and _, since it is part of a URL"),
+    name: agentNameSchema,
     title: text.optional(),
     description: text,
     version: z
@@ -61,7 +64,7 @@ export const definitionSchema = z
     dedupe: z.boolean().default(true),
     strict: z.boolean().default(false),
     scopes: scopes.optional(),
-    weight: z.number().min(0).max(1_000_000).default(100),
+    weight: weightSchema.default(100),
     selfApproval: z.boolean().optional(),
     maxConcurrentTasks: z.int().min(1).optional(),
     rateLimit: z

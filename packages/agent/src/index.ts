@@ -4,6 +4,7 @@ export { checkerFor } from "./checker.ts";
 export type * from "./context.ts";
 export { type Agent, defineAgent, isAgent } from "./define-agent.ts";
 export type * from "./definition.ts";
+export { agentNameSchema, weightSchema } from "./definition-schema.ts";
 export { type Duration, durationSchema } from "./duration.ts";
 export { type ErrorKind, FatalError, type RecordedError, StepError, WaitTimeoutError } from "./errors.ts";
 export type { FileContent, FileOptions, FilePart, Files, OpenFile } from "./files.ts";

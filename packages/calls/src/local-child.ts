@@ -6,11 +6,11 @@ import {
   forgetChild,
   isStopped,
   isTerminal,
+  loseChild,
   relayOutput,
   reportChild,
 } from "@longhaul/lifecycle";
 import type { Store, TaskRecord } from "@longhaul/store";
-import { lostTask } from "./lost-task.ts";
 import type { Parents } from "./parents.ts";
 
 /** How many of a child's events go into one commit of its parent. */
@@ -49,7 +49,8 @@ export async function syncLocalChild(
     return;
   }
   if (!record) return;
-  if (record === "deleted") return parents.update(parentId, (change) => reportChild(change, key, lostTask(child)));
+  if (record === "deleted")
+    return parents.update(parentId, (change) => loseChild(change, key, "The task no longer exists."));
 
   for (let from = child.stream?.cursor ?? Infinity; from < record.lastEventId; from += RELAY_BATCH) {
     const to = Math.min(from + RELAY_BATCH, record.lastEventId);

@@ -13,7 +13,7 @@ import type { Content } from "./content.ts";
 import { hasCode, parseOr } from "./errors.ts";
 import { followTask } from "./follow.ts";
 import type { TaskEvent } from "./link.ts";
-import { type CallOptions, type ClientOptions, readOptions, type SendOptions } from "./options.ts";
+import { type CallOptions, type CardOptions, type ClientOptions, readOptions, type SendOptions } from "./options.ts";
 import { Remote } from "./remote.ts";
 import type { Reply } from "./reply.ts";
 import { type SendMode, sendEvents } from "./send.ts";
@@ -25,7 +25,7 @@ import { type UploadOptions, upload } from "./upload.ts";
 /** One remote agent. Keep it: it holds the agent's card, the token and the circuit breaker. */
 export interface Client {
   /** The agent's card in the shape of A2A 1.0, from the cache while that is fresh. */
-  card(options?: CallOptions): Promise<AgentCard>;
+  card(options?: CardOptions): Promise<AgentCard>;
   /**
    * Sends a message, and waits until its task completes or asks something. Throws a `TaskFailedError` if it ends in
    * any other way. With `wait: false`, gives the task as soon as the agent has it, in whatever state.

@@ -57,7 +57,11 @@ export async function buildRequest(content: Content, options: SendOptions): Prom
     metadata: Object.keys(metadata).length > 0 ? metadata : undefined,
     referenceTaskIds,
   });
-  const request = { message, configuration: { acceptedOutputModes, taskPushNotificationConfig: webhook } };
+  const request = {
+    message,
+    metadata: options.requestMetadata,
+    configuration: { acceptedOutputModes, taskPushNotificationConfig: webhook },
+  };
   return parseOr("INVALID_PARAMS", "The message cannot be sent", sendMessageRequestSchema, asJson(request));
 }
 

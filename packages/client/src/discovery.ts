@@ -3,7 +3,7 @@ import { readCard } from "./card.ts";
 import type { Requester } from "./credentials.ts";
 import { AgentError, hasCode } from "./errors.ts";
 import { mergeHeaders, parseJson } from "./exchange.ts";
-import type { CallOptions, Settings } from "./options.ts";
+import type { CardOptions, Settings } from "./options.ts";
 import { readRefusal } from "./refusals.ts";
 import { shared } from "./waiting.ts";
 
@@ -14,7 +14,7 @@ const DEFAULT_MAX_AGE_SECONDS = 300;
 /** How long an old card is used before the next try, when a new one cannot be had. */
 const STALE_GRACE_MS = 10_000;
 
-export type CardSource = (call: CallOptions) => Promise<AgentCard>;
+export type CardSource = (call: CardOptions) => Promise<AgentCard>;
 
 interface Cached {
   card: AgentCard;
@@ -26,7 +26,7 @@ interface Cached {
 /** Finds the card of the agent at `address`, and keeps it for as long as its `Cache-Control` allows. */
 export function discover(address: URL, settings: Settings, request: Requester): CardSource {
   let cached: Cached | undefined;
-  let callHeaders: CallOptions["headers"];
+  let callHeaders: CardOptions["headers"];
 
   async function fetchCard(url: string, signal: AbortSignal): Promise<Cached> {
     const known = cached?.url === url ? cached : undefined;
@@ -63,19 +63,20 @@ export function discover(address: URL, settings: Settings, request: Requester): 
   }
 
   const refresh = shared(async (signal) => {
-    try {
-      cached = await search(signal);
-    } catch (error) {
-      if (!cached || !(error instanceof AgentError && error.retryable)) throw error;
-      cached.freshUntil = Date.now() + STALE_GRACE_MS;
-    }
+    cached = await search(signal);
     return cached.card;
   });
 
-  return async ({ signal, headers }) => {
-    if (cached && Date.now() < cached.freshUntil) return cached.card;
+  return async ({ signal, headers, fresh }) => {
+    if (cached && !fresh && Date.now() < cached.freshUntil) return cached.card;
     callHeaders = headers;
-    return refresh(signal);
+    try {
+      return await refresh(signal);
+    } catch (error) {
+      if (!cached || fresh || !(error instanceof AgentError && error.retryable)) throw error;
+      cached.freshUntil = Date.now() + STALE_GRACE_MS;
+      return cached.card;
+    }
   };
 }
 

@@ -7,6 +7,7 @@ export type AgentErrorCode =
   | ErrorReason
   | "NETWORK"
   | "TIMEOUT"
+  | "RESPONSE_TOO_LARGE"
   | "CIRCUIT_OPEN"
   | "STREAM_LOST"
   | "TASK_FAILED"

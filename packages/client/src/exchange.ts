@@ -73,7 +73,7 @@ export async function exchange(settings: Settings, { url, patient, signal, ...in
     for await (const chunk of chunks()) {
       bytes += chunk.length;
       if (bytes > maxBytes) {
-        throw new AgentError("INVALID_AGENT_RESPONSE", `The answer of ${place} has more than ${maxBytes} bytes.`);
+        throw new AgentError("RESPONSE_TOO_LARGE", `The answer of ${place} has more than ${maxBytes} bytes.`);
       }
       body += decoder.decode(chunk, { stream: true });
     }

@@ -52,6 +52,11 @@ export interface CallOptions {
   headers?: Record<string, string>;
 }
 
+export interface CardOptions extends CallOptions {
+  /** Ask the agent whatever the cache holds, and throw if it does not answer. */
+  fresh?: boolean;
+}
+
 export interface SendOptions extends CallOptions {
   /** Answers this reply's question or, if its task has ended, starts the next task of its conversation. */
   replyTo?: Reply;
@@ -65,6 +70,8 @@ export interface SendOptions extends CallOptions {
   idempotencyKey?: string;
   /** The message's metadata. */
   metadata?: JsonObject;
+  /** The metadata of the request around the message. */
+  requestMetadata?: JsonObject;
   referenceTaskIds?: string[];
   acceptedOutputModes?: string[];
   /** Where the agent is to post the task's updates. */

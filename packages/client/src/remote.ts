@@ -6,7 +6,7 @@ import { type CardSource, discover } from "./discovery.ts";
 import { AgentError, parseOr } from "./errors.ts";
 import { mergeHeaders } from "./exchange.ts";
 import { Link } from "./link.ts";
-import { type CallOptions, httpUrlSchema, type Settings } from "./options.ts";
+import { type CallOptions, type CardOptions, httpUrlSchema, type Settings } from "./options.ts";
 import { withRetries } from "./retries.ts";
 
 /** What all calls to one agent share: its card, its token and its circuit breaker. */
@@ -33,7 +33,7 @@ export class Remote {
   }
 
   /** It stays outside the breaker: a card from the cache says nothing of the agent's health. */
-  card(call: CallOptions): Promise<AgentCard> {
+  card(call: CardOptions): Promise<AgentCard> {
     return withRetries(this.#settings.retry, call.signal, () => this.#card(call));
   }
 

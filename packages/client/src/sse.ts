@@ -14,7 +14,7 @@ export async function* readFrames(
     onComment: onHeartbeat,
     onError(error): void {
       if (error.type !== "max-buffer-size-exceeded") return;
-      throw new AgentError("INVALID_AGENT_RESPONSE", `An event has more than ${maxLength} characters.`);
+      throw new AgentError("RESPONSE_TOO_LARGE", `An event has more than ${maxLength} characters.`);
     },
   });
   const decoder = new TextDecoder();

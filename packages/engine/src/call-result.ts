@@ -1,6 +1,6 @@
 import { type CallResult, checkerFor, type Reading, readInput, textOf } from "@longhaul/agent";
 import type { Route } from "@longhaul/calls";
-import type { Artifact, Message } from "@longhaul/protocol";
+import type { Artifact, Message, Part } from "@longhaul/protocol";
 import type { z } from "zod";
 
 export interface ChildOutput {
@@ -17,11 +17,8 @@ export function readCallResult(
   schema: z.ZodType | undefined,
 ): Reading<CallResult<unknown>> {
   const { taskId, contextId, message, artifacts = [] } = output;
-  // An artifact whose writes were all withdrawn holds one empty text.
-  const parts =
-    artifacts.length > 0
-      ? artifacts.flatMap((artifact) => artifact.parts).filter(({ text }) => text !== "")
-      : (message?.parts ?? []);
+  const written = artifacts.flatMap(contentOf);
+  const parts = written.length > 0 ? written : (message?.parts ?? []);
   // A Longhaul skill's schema describes what it returns, and not what it streams on the way.
   const returned = artifacts.find(({ artifactId }) => artifactId === "result")?.parts ?? parts;
   const last = returned.findLast(({ data }) => data !== undefined);
@@ -35,4 +32,10 @@ export function readCallResult(
 
   const data = wanted ? wanted.value : last?.data;
   return { ok: true, value: { agent: route.agent, text: textOf({ parts }), data, artifacts, taskId, contextId } };
+}
+
+/** An artifact's text parts are the chunks of one text. That is empty if its writes were all withdrawn. */
+function contentOf({ parts }: Artifact): Part[] {
+  const text = parts.map((part) => part.text ?? "").join("");
+  return [...(text === "" ? [] : [{ text }]), ...parts.filter((part) => part.text === undefined)];
 }

@@ -4,11 +4,13 @@ import {
   type CallOptions,
   type CallResult,
   type Content,
+  type RetryManifest,
+  type Step,
   StepError,
   textOf,
 } from "@longhaul/agent";
 import type { Delivery, Route, Target } from "@longhaul/calls";
-import { abandonChild, addChild, type Child, forgetChild, updateChild, withdrawRelayed } from "@longhaul/lifecycle";
+import { abandonChild, addChild, asksCaller, type Child, forgetChild, withdrawRelayed } from "@longhaul/lifecycle";
 import { isJsonObject, type Message, type Part, type Task } from "@longhaul/protocol";
 import { digest, newTaskIds } from "@longhaul/store";
 import type { z } from "zod";
@@ -31,6 +33,11 @@ export interface CallRequest extends Pick<CallOptions, "stream" | "contextId" | 
   timeoutMs?: number;
   schema?: z.ZodType;
 }
+
+const OVERSIZED = "sent more than 16 MiB. It should send large output as a URL part.";
+
+/** An answer may have taken a person days, so it is sent again until the call itself ends. */
+const ANSWER_RETRY = { attempts: 1000, timeoutAttempts: 1000, maxDelayMs: 120_000 };
 
 /** What is settled before the child is started. The ids make every later attempt find the same child. */
 interface Plan {
@@ -85,21 +92,15 @@ export class ChildCall {
     const plan = await this.#plan();
     const expiresAt = timeoutMs === undefined ? undefined : this.#replay.journal.now + timeoutMs;
 
-    const sent = await this.#send(this.#frame, `${id}#send`, plan, {
-      messageId: plan.ids.id,
-      role: "ROLE_USER",
-      contextId,
-      parts,
-    });
+    const first: Message = { messageId: plan.ids.id, role: "ROLE_USER", contextId, parts };
+    const sent = await this.#send(this.#frame, `${id}#send`, plan, first, expiresAt);
+    if ("expired" in sent) throw this.#timedOut();
+    if ("oversized" in sent) throw this.#error("invalid_result", OVERSIZED);
     if ("refusal" in sent) throw this.#error("refused", `would not take the message: ${sent.refusal}`);
     if ("reply" in sent) return this.#result(plan, { contextId: sent.reply.contextId, message: sent.reply });
 
-    let task = await this.#nextReport(1, expiresAt);
-    for (
-      let round = 1;
-      task.status.state === "TASK_STATE_INPUT_REQUIRED" || task.status.state === "TASK_STATE_AUTH_REQUIRED";
-      round++
-    ) {
+    let task = "ended" in sent ? sent.ended : await this.#nextReport(1, expiresAt);
+    for (let round = 1; asksCaller(task.status.state); round++) {
       // The child can move on by itself, as when its question times out. Then our question closes too.
       const asking = this.#frame.child(`${id}#question${round}`, new Lifetime(this.#frame.lifetime));
       const next = this.#nextReport(round + 1, expiresAt);
@@ -119,13 +120,14 @@ export class ChildCall {
   }
 
   async #plan(): Promise<Plan> {
-    const { head, calls } = this.#replay;
+    const { head, calls, store } = this.#replay;
     const { name, id, target, contextId, stream } = this.#request;
-    const plan = await this.#step(this.#frame, `${id}#route`, async (edits, signal): Promise<string> => {
+    const plan = await this.#step(this.#frame, `${id}#route`, async (edits, { signal }): Promise<string> => {
       const route = await calls.route(target, signal);
       const ids = newTaskIds(head.owner, contextId);
-      const { agent, outside } = route;
-      const child: Child = { key: this.#key, call: name, agent, outside, taskId: outside ? undefined : ids.id };
+      const child: Child = { key: this.#key, call: name, agent: route.agent };
+      if (route.outside) child.outside = { messageId: ids.id, contextId, since: store.clock.now() };
+      else child.taskId = ids.id;
       if (stream) child.stream = { cursor: 0, artifactIds: [] };
       edits.push((change) => addChild(change, child));
       return JSON.stringify({ route, ids } satisfies Plan);
@@ -137,18 +139,24 @@ export class ChildCall {
     return parsed;
   }
 
-  async #send(frame: Frame, name: string, { route, ids }: Plan, message: Message): Promise<Delivery> {
+  async #send(
+    frame: Frame,
+    name: string,
+    { route, ids }: Plan,
+    message: Message,
+    expiresAt?: number,
+  ): Promise<Delivery> {
     const { head, calls, journal } = this.#replay;
+    const link = { taskId: head.id, key: this.#key, stream: this.#request.stream ?? false };
+    const sending = { parent: head, details: journal.request, link, route, ids, message, expiresAt };
     // As JSON, since another agent's data may hold keys that a step's result may not.
-    const delivery = await this.#step(frame, name, async (edits, signal) => {
-      const link = { taskId: head.id, key: this.#key, stream: this.#request.stream ?? false };
-      const delivered = await calls.send({ parent: head, details: journal.request, link, route, ids, message, signal });
-      if ("taskId" in delivered && route.outside)
-        edits.push((change) => updateChild(change, this.#key, { ...delivered, sentAt: change.now }));
-      return JSON.stringify(delivered);
-    }).catch((error) => {
-      throw error instanceof StepError ? this.#error("unreachable", `could not be reached: ${error.message}`) : error;
-    });
+    const send = async (_: Edit[], { attempt, signal }: Step): Promise<string> =>
+      JSON.stringify(await calls.send({ ...sending, attempt, signal }));
+    const delivery = await this.#step(frame, name, send, message.taskId === undefined ? {} : ANSWER_RETRY).catch(
+      (error) => {
+        throw error instanceof StepError ? this.#error("unreachable", `could not be reached: ${error.message}`) : error;
+      },
+    );
     return JSON.parse(delivery);
   }
 
@@ -161,12 +169,11 @@ export class ChildCall {
       child: this.#key,
       expiresAt,
     });
-    if (outcome.type === "expired")
-      throw this.#error("timed_out", `did not finish within ${this.#request.timeoutMs} ms.`);
+    if (outcome.type === "expired") throw this.#timedOut();
     if (outcome.type !== "child") throw changedKind(name);
     this.#streamed = outcome.streamed ?? [];
-    if (!outcome.task)
-      throw this.#error("invalid_result", "sent more than 16 MiB. It should send large output as a URL part.");
+    if (outcome.lost !== undefined) throw this.#error("unreachable", `is out of reach: ${outcome.lost}`);
+    if (!outcome.task) throw this.#error("invalid_result", OVERSIZED);
     return outcome.task;
   }
 
@@ -218,15 +225,20 @@ export class ChildCall {
   #step<Result>(
     frame: Frame,
     name: string,
-    code: (edits: Edit[], signal: AbortSignal) => Result | Promise<Result>,
+    code: (edits: Edit[], step: Step) => Result | Promise<Result>,
+    retry: Partial<RetryManifest> = {},
   ): Promise<Result> {
     const { steps, top, agent } = this.#replay;
     return steps.step(frame, {
       name,
       call: this.#request.name,
-      retry: agent.manifest.retry,
-      code: ({ signal }) => code(top.current.attempt?.edits ?? [], signal),
+      retry: { ...agent.manifest.retry, ...retry },
+      code: (step) => code(top.current.attempt?.edits ?? [], step),
     });
+  }
+
+  #timedOut(): CallError {
+    return this.#error("timed_out", `did not finish within ${this.#request.timeoutMs} ms.`);
   }
 
   #error(code: CallErrorCode, problem: string): CallError {

@@ -2,7 +2,7 @@ import type { Task, TaskState } from "@longhaul/protocol";
 import type { Change } from "./change.ts";
 import type { ArtifactEvent } from "./entries.ts";
 import { failTask } from "./finish.ts";
-import type { Child, Head } from "./head.ts";
+import type { ArtifactMark, Child, Head } from "./head.ts";
 import { closeWaits } from "./waits.ts";
 
 export const MAX_CALL_DEPTH = 16;
@@ -14,6 +14,14 @@ export function isStopped(state: TaskState): boolean {
   return state !== "TASK_STATE_SUBMITTED" && state !== "TASK_STATE_WORKING";
 }
 
+export function asksCaller(state: TaskState): boolean {
+  return state === "TASK_STATE_INPUT_REQUIRED" || state === "TASK_STATE_AUTH_REQUIRED";
+}
+
+export function fitsReport(report: object): boolean {
+  return Buffer.byteLength(JSON.stringify(report)) <= MAX_REPORT_BYTES;
+}
+
 export function findChild(head: Head, key: string): Child | undefined {
   return head.children?.find((child) => child.key === key);
 }
@@ -22,6 +30,12 @@ export function findChild(head: Head, key: string): Child | undefined {
 export function addChild(change: Change, child: Child): void {
   change.set({ children: [...(change.head.children ?? []), child] });
   change.tellOperators({ type: "called", call: child.call, agent: child.agent, taskId: child.taskId });
+}
+
+/** An outside agent has said which task is the child. */
+export function adoptChild(change: Change, { key, call, agent }: Child, outsideTaskId: string): void {
+  updateChild(change, key, { taskId: outsideTaskId, sentAt: change.now });
+  change.tellOperators({ type: "called", call, agent, outsideTaskId });
 }
 
 export function updateChild(change: Change, key: string, fields: Partial<Child>): void {
@@ -47,10 +61,11 @@ export interface Relay {
   from: number;
   to: number;
   updates: Pick<ArtifactEvent, "artifact" | "append" | "lastChunk">[];
+  marks?: ArtifactMark[];
 }
 
 /** Copies a child's output into the task's log. False if that is not what comes next, as when it is delivered twice. */
-export function relayOutput(change: Change, key: string, { from, to, updates }: Relay): boolean {
+export function relayOutput(change: Change, key: string, { from, to, updates, marks }: Relay): boolean {
   const child = findChild(change.head, key);
   if (!child?.stream || child.unwanted || child.stream.cursor !== from) return false;
 
@@ -72,7 +87,7 @@ export function relayOutput(change: Change, key: string, { from, to, updates }: 
     artifactIds.add(artifactId);
   }
   change.set({ relayedBytes });
-  updateChild(change, key, { stream: { ...child.stream, cursor: to, artifactIds: [...artifactIds] } });
+  updateChild(change, key, { stream: { cursor: to, artifactIds: [...artifactIds], marks } });
   return true;
 }
 
@@ -92,16 +107,21 @@ export function reportChild(change: Change, key: string, task: Task): void {
   const { state, message, timestamp } = task.status;
   if (!child || child.unwanted || !wait) return;
 
-  const asks = state === "TASK_STATE_INPUT_REQUIRED" || state === "TASK_STATE_AUTH_REQUIRED";
+  const asks = asksCaller(state);
   const asked = { id: message?.messageId ?? timestamp ?? "", at: Date.parse(timestamp ?? "") || 0 };
   // A worker that was slow can bring a question that is older than the last.
   if (asks && child.asked && (asked.id === child.asked.id || asked.at < child.asked.at)) return;
 
   const { id, contextId, status, artifacts } = task;
   const report: Task = { id, contextId, status, artifacts: state === "TASK_STATE_COMPLETED" ? artifacts : undefined };
-  const fits = Buffer.byteLength(JSON.stringify(report)) <= MAX_REPORT_BYTES;
   const streamed = asks ? undefined : child.stream?.artifactIds;
-  closeWaits(change, [wait], { type: "child", task: fits ? report : undefined, streamed });
+  closeWaits(change, [wait], { type: "child", task: fitsReport(report) ? report : undefined, streamed });
   if (asks) updateChild(change, key, { asked });
   else forgetChild(change, key);
+}
+
+/** Fails the call, if the run is waiting to hear. With no reason, that is because the child is too large to be read. */
+export function loseChild(change: Change, key: string, reason: string | undefined): void {
+  const waits = change.head.waits.filter((open) => open.child === key);
+  closeWaits(change, waits, { type: "child", lost: reason });
 }

@@ -72,7 +72,7 @@ export type WaitOutcome =
   | { type: "decision"; approved: boolean; note: string; data?: Json; by: string }
   | { type: "mail"; index: number }
   /** With no `task`, the child's result was too large to keep. `streamed` has the ids of what it relayed. */
-  | { type: "child"; task?: Task; streamed?: string[] }
+  | { type: "child"; task?: Task; streamed?: string[]; lost?: string }
   | { type: "posted"; body: Json }
   | { type: "expired" };
 
@@ -91,7 +91,7 @@ export type TimelineFact =
   | { type: "handed-over" }
   | { type: "rerun"; as: string }
   | { type: "webhook-resent"; configId: string }
-  | { type: "called"; call: string; agent: string; taskId?: string }
+  | { type: "called"; call: string; agent: string; taskId?: string; outsideTaskId?: string }
   | { type: "cleanup"; as: string }
   | { type: "steps-unreached"; steps: string[] }
   | { type: "held" | "hold-lifted" }

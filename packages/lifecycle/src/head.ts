@@ -94,18 +94,38 @@ export interface Child {
   /** The call's full name. */
   call: string;
   agent: string;
-  /** The agent is not of this installation. */
-  outside?: true;
+  /** Present if the agent is not of this installation. */
+  outside?: OutsideChild;
   /** An outside agent's is known only once it has answered. */
   taskId?: string;
   /** When an outside agent last took a message. */
   sentAt?: number;
-  /** Present if its output is relayed. `cursor` says how far that has got. */
-  stream?: { cursor: number; artifactIds: string[] };
+  /** Since when an outside agent has failed every request about it. */
+  failingSince?: number;
+  /** When it was first searched for, being unwanted and its id unknown. */
+  searchedAt?: number;
+  /** Present if its output is relayed. `cursor` says how far that has got, and `marks` too if its agent numbers no events. */
+  stream?: { cursor: number; artifactIds: string[]; marks?: ArtifactMark[] };
   /** The latest question that was reported. */
   asked?: { id: string; at: number };
   /** It is to be canceled. */
   unwanted?: true;
+}
+
+/** What an outside child can be found by if the answer to its first message is lost. */
+export interface OutsideChild {
+  messageId: string;
+  contextId?: string;
+  /** No send was earlier. */
+  since: number;
+}
+
+/** How much of an artifact was relayed: its parts, the characters of the last one, and a digest of them. */
+export interface ArtifactMark {
+  id: string;
+  parts: number;
+  chars: number;
+  digest: string;
 }
 
 export interface ParentLink {

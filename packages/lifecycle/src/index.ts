@@ -4,9 +4,13 @@ export { type Cause, Change } from "./change.ts";
 export {
   abandonChild,
   addChild,
+  adoptChild,
+  asksCaller,
   findChild,
+  fitsReport,
   forgetChild,
   isStopped,
+  loseChild,
   MAX_CALL_DEPTH,
   type Relay,
   relayOutput,

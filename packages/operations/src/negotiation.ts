@@ -50,7 +50,7 @@ function mediaTypeOf({ mediaType, text, data }: Part): string {
 }
 
 /** Either side may have wildcards. Case and parameters do not count, and a bare `text` means `text/*`. */
-function overlap(left: string, right: string): boolean {
+export function overlap(left: string, right: string): boolean {
   const [a = [], b = []] = [left, right].map((type) => type.replace(/;.*/s, "").trim().toLowerCase().split("/"));
   return [0, 1].every((at) => [a[at] ?? "*", b[at] ?? "*"].includes("*") || a[at] === b[at]);
 }

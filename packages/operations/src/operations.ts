@@ -32,6 +32,7 @@ import { Files } from "./files.ts";
 import { Gate } from "./gate.ts";
 import { getTask } from "./get-task.ts";
 import { Insight } from "./insight/insight.ts";
+import { type AgentFilter, type ListedAgent, listAgents } from "./list-agents.ts";
 import { listTasks } from "./list-tasks.ts";
 import { Metrics } from "./metrics.ts";
 import { Operator } from "./operator.ts";
@@ -39,6 +40,7 @@ import { type Caps, Overload } from "./overload.ts";
 import { type CallbackAddress, postCallback } from "./post-callback.ts";
 import { createPushConfig, deletePushConfig, getPushConfig, listPushConfigs } from "./push-configs.ts";
 import { chargeRequest } from "./rate-limit.ts";
+import { Registrations } from "./registrations.ts";
 import type { Runtime } from "./runtime.ts";
 import { sendMessage, sendStreamingMessage } from "./send-message.ts";
 import { subscribeToTask } from "./subscribe-to-task.ts";
@@ -54,7 +56,7 @@ export interface OperationsOptions {
   audit?: Recorder;
   /** Default: none. */
   caps?: Caps;
-  /** The private destinations that a push config may name. Default: none. */
+  /** The private destinations that a push config or an outside agent may name. Default: none. */
   pushAllow?: string[];
 }
 
@@ -65,6 +67,7 @@ export class Operations {
   readonly files: Files;
   readonly insight: Insight;
   readonly deliveries: Deliveries;
+  readonly registrations: Registrations;
   readonly deletions: Deletions;
   readonly metrics: Metrics;
   readonly #runtime: Runtime;
@@ -82,6 +85,7 @@ export class Operations {
     this.deletions = new Deletions(options.store, this.gate);
     this.files = new Files(this.#runtime, this.gate);
     this.metrics = new Metrics(options.store, this.gate);
+    this.registrations = new Registrations(this.#runtime, this.gate);
     this.operator = new Operator(this.#runtime, this.gate);
   }
 
@@ -90,9 +94,9 @@ export class Operations {
     return findAgent(this.#runtime, name);
   }
 
-  /** The current version of every agent. */
-  agents(): Promise<AgentManifest[]> {
-    return this.#runtime.store.registry.list();
+  /** See {@link listAgents}. */
+  agents(filter: AgentFilter): Promise<ListedAgent[]> {
+    return listAgents(this.#runtime.store, filter);
   }
 
   sendMessage(call: Call, request: SendMessageRequest): Promise<SendMessageResponse> {

@@ -27,6 +27,9 @@ export interface DueItem {
   takenAt: number;
 }
 
+/** Work on a taken item that waits on the network. It gives the time at which the item is next due, if ever. */
+export type Errand = (signal: AbortSignal) => Promise<number | undefined>;
+
 export function dueEntry(kind: DueKind, taskId: string, part?: string): string {
   return part === undefined ? `${kind}:${taskId}` : `${kind}:${taskId}:${part}`;
 }
@@ -56,7 +59,28 @@ export class Due {
   }
 
   /** Says when a taken item is next due, if ever. What a commit has recorded since it was taken stands. */
-  async settle({ kind, taskId, part, takenAt }: DueItem, next: number | undefined): Promise<void> {
+  settle(item: DueItem, next: number | undefined): Promise<void> {
+    return this.#move(item, next);
+  }
+
+  /** Keeps a taken item from other workers for as long as `errand` runs, and then settles it. */
+  async holdDuring(item: DueItem, errand: () => Promise<number | undefined>): Promise<void> {
+    let held = Promise.resolve(item);
+    const renew = async (last: DueItem): Promise<DueItem> => {
+      const takenAt = Math.round(this.#clock.now());
+      return this.#move(last, takenAt + LEASE_MS).then(
+        () => ({ ...last, takenAt }),
+        () => last,
+      );
+    };
+    const timer = setInterval(() => {
+      held = held.then(renew);
+    }, LEASE_MS / 4).unref();
+    const next = await errand().finally(() => clearInterval(timer));
+    await this.settle(await held, next);
+  }
+
+  async #move({ kind, taskId, part, takenAt }: DueItem, next: number | undefined): Promise<void> {
     const key = this.#keys.due(this.#keys.partitionOf(taskId));
     await reach(this.#redis.settleDue(key, dueEntry(kind, taskId, part), takenAt + LEASE_MS, next ?? ""));
   }

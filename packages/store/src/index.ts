@@ -6,7 +6,7 @@ export { AUDIENCES, awaitedPerson } from "./catalog/entries.ts";
 export type { Tally } from "./catalog/tallies.ts";
 export { type CommitResult, Writer } from "./committer.ts";
 export { isOutage, outlastOutage } from "./connection.ts";
-export type { DueItem, DueKind } from "./due.ts";
+export type { DueItem, DueKind, Errand } from "./due.ts";
 export { digest, isTaskId, newTaskIds } from "./ids.ts";
 export type { QueueCaps } from "./limits/backlog.ts";
 export type { Holdback, PlaceLimit, RateLimit } from "./limits/limits.ts";

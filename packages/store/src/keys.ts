@@ -174,6 +174,10 @@ export class Keys {
     return `${this.#prefix}:files:uploaded:${ownerDigest(owner)}`;
   }
 
+  outside(part: "entries" | "profiles" | "checks"): string {
+    return `${this.#prefix}:{outside}:${part}`;
+  }
+
   /** In the first partition, so that a key and the audit record of it are written together. */
   apiKeys(): string {
     return `${this.#in(0)}:api-keys`;

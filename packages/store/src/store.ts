@@ -18,6 +18,7 @@ import { Keys, metaKey } from "./keys.ts";
 import { Headroom } from "./limits/headroom.ts";
 import { Limits } from "./limits/limits.ts";
 import { Lists } from "./lists.ts";
+import { OutsideAgents } from "./outside-agents.ts";
 import { Queues } from "./queues.ts";
 import { findReceipt, type Receipt } from "./receipts.ts";
 import { type ConnectionOptions, type Connections, closeConnections, openConnections } from "./redis/open.ts";
@@ -62,6 +63,7 @@ export class Store {
   readonly tallies: Tallies;
   readonly conversations: Conversations;
   readonly registry: Registry;
+  readonly outsideAgents: OutsideAgents;
   readonly queues: Queues;
   readonly due: Due;
   readonly limits: Limits;
@@ -98,6 +100,7 @@ export class Store {
     this.catalog = new Catalog(redis, keys);
     this.tallies = new Tallies(redis, keys);
     this.conversations = new Conversations(redis, keys);
+    this.outsideAgents = new OutsideAgents(redis, keys, clock);
     this.queues = new Queues(connections.queues, keys, contact, log);
     this.due = new Due(redis, keys, clock);
     this.webhooks = new Webhooks({ redis, keys, clock }, this.#lists);

@@ -11,9 +11,11 @@ import type { Hono } from "hono";
 import { type AdminRoute, type AdminServices, adminRoute, taskPath } from "./admin-route.ts";
 import { DELETION_ROUTES } from "./deletion-routes.ts";
 import { INSIGHT_ROUTES } from "./insight-routes.ts";
+import { REGISTRY_ROUTES } from "./registry-routes.ts";
 
 /** The operator API. Routing and the OpenAPI document both come from this table. The first path that fits is taken. */
 export const ADMIN_ROUTES: AdminRoute[] = [
+  ...REGISTRY_ROUTES,
   ...INSIGHT_ROUTES,
   adminRoute({
     method: "GET",

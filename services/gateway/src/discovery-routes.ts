@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import type { AgentManifest } from "@longhaul/agent";
 import { AGENT_PARAM, AGENT_PATHS, counted, namedVersion, rootUrl } from "@longhaul/http";
-import type { Operations } from "@longhaul/operations";
+import { agentFilterSchema, listedAgentSchema, type Operations } from "@longhaul/operations";
+import { parseParams } from "@longhaul/protocol";
 import type { Context, Hono } from "hono";
 import { etag } from "hono/etag";
 import { z } from "zod";
@@ -18,13 +19,9 @@ const CACHE_CONTROL = "public, max-age=60";
 
 export const agentListSchema = z.object({
   agents: z.array(
-    z.object({
-      name: z.string(),
-      title: z.string(),
-      description: z.string(),
-      version: z.string(),
-      url: z.string().describe("The agent's base URL."),
-      cardUrl: z.string(),
+    listedAgentSchema.extend({
+      url: z.string().describe("The agent's base URL or, if it is outside, the one that it was registered with."),
+      cardUrl: z.string().optional().describe("Only for an agent that is not outside."),
     }),
   ),
 });
@@ -63,9 +60,9 @@ export function addDiscoveryRoutes(
 
   app.on("GET", ["/agents", "/agents/"], async (c) => {
     const root = rootUrl(c, publicUrl);
-    const agents = (await operations.agents()).map(({ name, title, description, version }) => {
-      const url = agentUrl(root, name);
-      return { name, title, description, version, url, cardUrl: url + CARD_PATH };
+    const agents = (await operations.agents(parseParams(agentFilterSchema, c.req.query()))).map((agent) => {
+      const url = agent.url ?? agentUrl(root, agent.name);
+      return { ...agent, url, cardUrl: agent.outside ? undefined : url + CARD_PATH };
     });
     return c.json({ agents } satisfies z.output<typeof agentListSchema>);
   });

@@ -1,7 +1,8 @@
+import { setMaxListeners } from "node:events";
 import type { Calls } from "@longhaul/calls";
 import type { Actor } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
-import { type DueItem, type DueKind, isOutage, type Store, type TaskRecord } from "@longhaul/store";
+import { type DueItem, type DueKind, type Errand, isOutage, type Store, type TaskRecord } from "@longhaul/store";
 import { startCleanup } from "./cleanups.ts";
 import { Poller } from "./poller.ts";
 import { reconcile } from "./reconciler.ts";
@@ -18,8 +19,11 @@ export interface ChoreContext {
   log: Logger;
 }
 
-/** Does what came due for a task, and gives the time at which it is next due, if ever. It may be repeated. */
-export type Chore = (context: ChoreContext, task: TaskRecord, item: DueItem) => Promise<number | undefined>;
+/**
+ * Does what came due for a task, and gives the time at which it is next due, if ever. It may be repeated.
+ * What has to wait on another server it gives back as an errand, which runs beside the chores and holds none up.
+ */
+export type Chore = (context: ChoreContext, task: TaskRecord, item: DueItem) => Promise<number | Errand | undefined>;
 
 const CHORES: Record<DueKind, Chore> = {
   run: reconcile,
@@ -37,18 +41,19 @@ export class Chores {
   readonly #context: ChoreContext;
   readonly #poller: Poller;
   readonly #stopListening: () => void;
-  #stopped = false;
+  readonly #stopper: AbortController = new AbortController();
 
   constructor(context: ChoreContext) {
     const { partitions, due } = context.store;
     this.#context = context;
+    setMaxListeners(0, this.#stopper.signal);
     this.#poller = new Poller(partitions, LOOK_EVERY_MS, (partition) => this.#look(partition));
     this.#stopListening = due.onNudge((partition) => this.#poller.look(partition));
   }
 
   /** What is cut off comes due again when its lease ends. */
   stop(): void {
-    this.#stopped = true;
+    this.#stopper.abort();
     this.#poller.stop();
     this.#stopListening();
   }
@@ -65,10 +70,13 @@ export class Chores {
     const read = reads.get(item.taskId) ?? store.tasks.read(item.taskId);
     reads.set(item.taskId, read);
     const task = await read;
-    await store.due.settle(item, task && (await CHORES[item.kind](this.#context, task, item)));
+    const next = task && (await CHORES[item.kind](this.#context, task, item));
+    if (typeof next !== "function") return store.due.settle(item, next);
+    store.due.holdDuring(item, () => next(this.#stopper.signal)).catch((error) => this.#report(error, item));
   }
 
   #report(error: unknown, item?: DueItem): undefined {
-    if (!isOutage(error) && !this.#stopped) this.#context.log.error({ err: error, ...item }, "a chore failed");
+    if (!isOutage(error) && !this.#stopper.signal.aborted)
+      this.#context.log.error({ err: error, ...item }, "a chore failed");
   }
 }

@@ -72,7 +72,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   setMaxListeners(0, stopping);
   const slots = new Slots(concurrency);
   const actor = { type: "worker", id: workerId } as const;
-  const calls = new Calls({ store, actor, log, audit: options.audit });
+  const calls = new Calls({ store, actor, log, pushAllow: options.push?.pushAllow, audit: options.audit });
   const runner = new Runner({ store, calls, workerId, leaseMs, slots, log, debug, stopping });
   const intake = new Intake({ slots, runner, log, stopping });
   const stopWatching = store.watchWorker(workerId, (taskId) => runner.notify(taskId));
@@ -92,6 +92,8 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
       await store.registry
         .announce({ ...presence, running: [...runner.runs].length })
         .catch((error) => log.debug({ err: error }, "announcing the worker failed"));
+      // Not awaited: a slow agent must not hold up the next announcement.
+      calls.checkCards().catch((error) => log.debug({ err: error }, "checking the outside agents failed"));
       await sweepLimits(store, agents).catch((error) => log.debug({ err: error }, "sweeping the limits failed"));
     }
     metrics.slots.dec(concurrency);

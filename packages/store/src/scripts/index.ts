@@ -15,6 +15,7 @@ import readClock from "./read-clock.lua";
 import readPage from "./read-page.lua";
 import readTask from "./read-task.lua";
 import removeTask from "./remove-task.lua";
+import saveOutsideAgent from "./save-outside-agent.lua";
 import saveWebhook from "./save-webhook.lua";
 import sealAudit from "./seal-audit.lua";
 import settleDue from "./settle-due.lua";
@@ -39,6 +40,7 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   dropPointers: { lua: dropPointers },
   orderDeletion: { lua: orderDeletion, numberOfKeys: 1 },
   postpone: { lua: postpone, numberOfKeys: 1 },
+  saveOutsideAgent: { lua: saveOutsideAgent, numberOfKeys: 3 },
   saveWebhook: { lua: saveWebhook, numberOfKeys: 4 },
   changeApiKey: { lua: changeApiKey, numberOfKeys: 2 },
   appendAudit: { lua: appendAudit, numberOfKeys: 2 },
@@ -68,6 +70,7 @@ declare module "ioredis" {
     listTasks(key: string, args: (string | number)[]): Result<ListReply, Context>;
     countRanges(key: string, bounds: number[]): Result<number[], Context>;
     moveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
+    saveOutsideAgent(keys: string[], args: (string | number)[]): Result<"applied" | "conflict" | "full", Context>;
     saveWebhook(keys: string[], args: (string | number)[]): Result<0 | 1, Context>;
     changeApiKey(keys: string[], id: string, stored: string, record: string): Result<0 | 1, Context>;
     appendAudit(keys: string[], args: (string | number)[]): Result<null, Context>;

@@ -1,8 +1,10 @@
+import { agentFilterSchema } from "@longhaul/operations";
 import { agentCardSchema } from "@longhaul/protocol";
 import { z } from "zod";
 import { JWKS_PATH } from "../card-signer.ts";
 import { agentListSchema, CARD_PATH } from "../discovery-routes.ts";
 import { type Endpoint, jsonAnswer } from "./endpoint.ts";
+import { fieldsOf } from "./json-schemas.ts";
 
 const DISCOVERY_TAG = "Discovery and health";
 
@@ -22,7 +24,10 @@ export function discoveryEndpoints(): Endpoint[] {
       path: "/agents",
       id: "listAgents",
       summary: "List the agents",
-      responses: { 200: jsonAnswer("Every agent that a worker has published.", agentListSchema) },
+      query: fieldsOf(agentFilterSchema),
+      responses: {
+        200: jsonAnswer("The agents, local and outside, with a skill that fits every filter.", agentListSchema),
+      },
     },
     { path: `/agents/{agent}${CARD_PATH}`, id: "getAgentCard", summary: "Read an agent's card", ...card },
     { path: CARD_PATH, id: "getAgentCardOfDefaultAgent", summary: "Read the default agent's card", ...card },

@@ -1,0 +1,60 @@
+import { Operations } from "../../packages/operations/src/index.ts";
+import { registerRequestSchema } from "../../packages/operations/src/registration-schemas.ts";
+import { readSettings } from "../../packages/platform/src/index.ts";
+import { startWorker } from "../../services/worker/src/index.ts";
+import { agentThat, clientOf, log, openTestStore } from "../engine/harness.ts";
+import { defer, eventually } from "../support/index.ts";
+
+export const pushAllow = ["127.0.0.1"];
+
+/** What an admin can do about outside agents, on one store. */
+export function adminOf(store) {
+  const { registrations } = new Operations({ store, log, pushAllow });
+  const call = clientOf(store).call();
+  return {
+    register: (name, { url }, fields = {}) =>
+      registrations.register(call, registerRequestSchema.parse({ name, url, ...fields })),
+    setWeight: (name, weight) => registrations.setWeight(call, name, weight),
+    remove: (name) => registrations.remove(call, name),
+    registration: async (name) => (await registrations.list(call)).agents.find((agent) => agent.name === name),
+  };
+}
+
+/** Serves a parent, as the agent `test`, on a worker with one slot. `outside` is registered under its keys. */
+export async function parentOf(redis, outside, run, options = {}) {
+  const store = await openTestStore(redis);
+  const admin = adminOf(store);
+  for (const [name, server] of Object.entries(outside)) await admin.register(name, server, server.registration);
+  const agents = [agentThat(run, { retry: { initialDelay: 1 }, ...options })];
+  const push = { ...readSettings({ env: {} }), pushAllow };
+  async function start() {
+    const worker = await startWorker({ store, agents, concurrency: 1, log, debug: false, push });
+    defer(() => worker.stop(0));
+    return worker;
+  }
+  let worker = await start();
+  const childOf = async (id) => (await store.tasks.read(id)).head.children?.[0];
+  return {
+    ...clientOf(store),
+    ...admin,
+    store,
+    childOf,
+    /** The id that the outside agent gave the task's child. */
+    childId: (id) => eventually(async () => (await childOf(id))?.taskId ?? false),
+    async restart() {
+      await worker.stop(0);
+      worker = await start();
+      // What the old worker had taken comes due again.
+      store.clock.skip(5000);
+    },
+  };
+}
+
+export const outcomeOf = (call) =>
+  call.then(
+    ({ text }) => text,
+    (error) => `${error.code}: ${error.message}`,
+  );
+
+export const texts = ({ artifacts }) =>
+  Object.fromEntries(artifacts.map(({ artifactId, parts }) => [artifactId, parts.map(({ text }) => text).join("")]));
