@@ -110,8 +110,21 @@ function slow(store) {
   return store;
 }
 
-export async function startSdkAgent(version: "1.0" | "0.3", { streaming = true } = {}) {
+/** Answers a message that it has seen before with the task that this made. The SDK does not do so by itself. */
+function rememberMessages(handler) {
+  const send = handler.sendMessage.bind(handler);
+  const sends = new Map();
+  handler.sendMessage = (params, context) => {
+    const { messageId } = params.message;
+    if (!sends.has(messageId)) sends.set(messageId, send(params, context));
+    return sends.get(messageId);
+  };
+}
+
+/** `intercept` is Express middleware that sees each JSON-RPC request first. */
+export async function startSdkAgent(version: "1.0" | "0.3", { streaming = true, remembers = false, intercept } = {}) {
   const app = express();
+  if (intercept) app.use("/rpc", express.json(), intercept);
   const server = await serve(app);
   let runs = 0;
   const [rpc, rest] = [`${server.url}/rpc`, `${server.url}/rest`];
@@ -147,6 +160,7 @@ export async function startSdkAgent(version: "1.0" | "0.3", { streaming = true }
             () => runs++,
           ),
         );
+  if (remembers) rememberMessages(handler);
   const { agentCardHandler, jsonRpcHandler, restHandler, UserBuilder } =
     version === "1.0" ? currentExpress : oldExpress;
   const options = { requestHandler: handler, userBuilder: UserBuilder.noAuthentication };
