@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { hideCredentials } from "@longhaul/platform";
+import { hideCredentials, loadEnvFile, unknownVariables } from "@longhaul/platform";
 import { Command } from "commander";
 import { addAudit } from "./commands/audit/index.ts";
 import { addDev } from "./commands/dev.ts";
@@ -11,7 +11,11 @@ import { ownPackage } from "./own-package.ts";
 const program = new Command("longhaul")
   .description("Runs A2A agents as durable tasks.")
   .version(ownPackage.version)
-  .configureOutput({ outputError: (message, write) => write(hideCredentials(message)) });
+  .configureOutput({ outputError: (message, write) => write(hideCredentials(message)) })
+  .hook("preAction", () => {
+    loadEnvFile();
+    for (const warning of unknownVariables()) process.stderr.write(`warning: ${warning}\n`);
+  });
 
 addDev(program);
 addServices(program);

@@ -1,5 +1,5 @@
 import type { AppAuth } from "@longhaul/auth";
-import { createLogger, type Logger, readSettings, type SettingsInput } from "@longhaul/platform";
+import { createLogger, type Logger, readSettings, type SettingsInput, unknownVariables } from "@longhaul/platform";
 import { type Longhaul, openLonghaul } from "./longhaul.ts";
 
 export type { Session } from "@longhaul/auth";
@@ -26,5 +26,7 @@ export async function createLonghaul({
   ...options
 }: LonghaulOptions = {}): Promise<Longhaul> {
   const settings = readSettings({ options });
-  return openLonghaul(settings, log ?? createLogger({ level: settings.logLevel }), { authenticate, securitySchemes });
+  const logger = log ?? createLogger({ level: settings.logLevel });
+  for (const warning of unknownVariables()) logger.warn(warning);
+  return openLonghaul(settings, logger, { authenticate, securitySchemes });
 }

@@ -10,7 +10,7 @@ export const host = z
   .refine((value) => isIP(value) !== 0 || /^[\w.-]+$/.test(value), { error: hostError });
 
 const urlError = "an http:// or https:// URL with no credentials, query or fragment";
-const publicUrl = text(/^https?:\/\/[^/@?#]+(\/[^?#]*)?$/i, urlError)
+export const baseUrl = text(/^https?:\/\/[^/@?#]+(\/[^?#]*)?$/i, urlError)
   .refine((value) => URL.canParse(value), { error: urlError })
   .transform((value) => new URL(value).href.replace(/\/+$/, ""));
 
@@ -20,7 +20,7 @@ export const http = {
     description: "The port to listen on; 0 takes a free one",
     placeholder: "N",
   }),
-  publicUrl: setting(publicUrl.optional(), {
+  publicUrl: setting(baseUrl.optional(), {
     description: "The base URL that agent cards give to callers. When unset, the one that the request came to",
     placeholder: "URL",
   }),

@@ -1,12 +1,12 @@
-import { readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { readSettings } from "./read.ts";
-import { settingList } from "./schema.ts";
 
 test("with nothing set, the defaults apply", () => {
   expect(readSettings({ env: {} })).toEqual({
     dataDir: ".longhaul",
     installRedis: false,
+    minReplicas: 0,
     prefix: "longhaul",
     maxFileSize: 2 ** 31,
     maxInlineSize: 2 ** 20,
@@ -77,8 +77,6 @@ test.each([
   ["LONGHAUL_PORT", "80a", "a whole number"],
   ["LONGHAUL_CONCURRENCY", "1,5", "a whole number"],
   ["LONGHAUL_PARTITIONS", "0", "a whole number from 1 to 1024"],
-  ["REDIS_URL", "redis+sentinel://a,b", "master-name"],
-  ["REDIS_URL", "redis://a,b", "redis+cluster://"],
   ["LONGHAUL_SHUTDOWN_GRACE", "25", "a duration with a unit"],
   ["LONGHAUL_SHUTDOWN_GRACE", "-1s", "a duration with a unit"],
   ["LONGHAUL_HEARTBEAT", "soon", "a duration with a unit"],
@@ -106,6 +104,8 @@ test("every wrong setting is reported, by the name it was given under", () => {
 
 test.each([
   ["REDIS_URL", "http://:hunter2@db"],
+  ["REDIS_URL", "redis+sentinel://:hunter2@a,b"],
+  ["REDIS_URL", "redis://:hunter2@a,b"],
   ["REDIS_URL", "redis://app:12/hunter2@db"],
   ["REDIS_URL", "redis://app:12#hunter2@db"],
   ["REDIS_URL", "redis://app:12?hunter2@db"],
@@ -116,10 +116,9 @@ test.each([
   expect(() => readSettings({ env: { [variable]: value } })).toThrow(new RegExp(`^${variable} must(?!.*hunter2)`));
 });
 
-test("the documentation lists every setting as the schema describes it", () => {
-  const page = readFileSync(new URL("../../../../docs/settings.md", import.meta.url), "utf8").replace(/ +/g, " ");
-  const rows = settingList.map(
-    (s) => `| \`${s.variable}\` | \`${s.flag}\` | ${s.default ? `\`${s.default}\`` : "unset"} | ${s.description} |`,
-  );
-  expect(page.split("\n").filter((line) => /^\| `\w+` \| `--/.test(line))).toEqual(rows);
+test("the table in docs/settings.md is current", () => {
+  const { status, stderr } = spawnSync(process.execPath, ["scripts/settings-table.js", "--check"], {
+    encoding: "utf8",
+  });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
 });

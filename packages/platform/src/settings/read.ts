@@ -33,8 +33,9 @@ export function readSettings({ options = {}, flags = {}, env = process.env }: Se
     const issue = result.error.issues.find(({ path }) => path[0] === name);
     if (issue === undefined) return [];
     // In a malformed Redis URL there is no telling which part is the password.
-    const shown =
-      name === "redisUrl" || name.endsWith("Secret") ? "" : `, not ${JSON.stringify(hideCredentials(String(value)))}`;
+    const shown = /^redisUrl$|^token$|Secret$/.test(name)
+      ? ""
+      : `, not ${JSON.stringify(hideCredentials(String(value)))}`;
     return `${label} must be ${issue.message}${shown}.`;
   });
   throw new Error(problems.join("\n"));

@@ -6,6 +6,7 @@ import { http } from "./http.ts";
 import { logging } from "./logging.ts";
 import { metrics } from "./metrics.ts";
 import { outbound } from "./outbound.ts";
+import { remote } from "./remote.ts";
 import { security } from "./security.ts";
 import { settingMeta } from "./setting.ts";
 import { storage } from "./storage.ts";
@@ -24,6 +25,7 @@ const groups = {
   webhooks,
   logging,
   metrics,
+  remote,
 };
 export const settingsSchema = z.object({
   ...storage,
@@ -37,6 +39,7 @@ export const settingsSchema = z.object({
   ...webhooks,
   ...logging,
   ...metrics,
+  ...remote,
 });
 
 export type SettingGroup = keyof typeof groups;
@@ -45,7 +48,7 @@ export type SettingGroup = keyof typeof groups;
 export type Settings = z.output<typeof settingsSchema>;
 
 /** Settings as code gives them. A duration is a number of milliseconds, or text such as `"25s"`. */
-export type SettingsInput = z.input<typeof settingsSchema>;
+export type SettingsInput = Omit<z.input<typeof settingsSchema>, keyof typeof remote>;
 
 export interface SettingInfo {
   name: string;
