@@ -7,7 +7,7 @@ const AGENT_NAME = /^[\w-]{1,64}$/;
 
 /** Who acts, as far as that is known. */
 export interface Who extends Partial<Pick<Identity, "tenant" | "subject" | "keyId" | "address">> {
-  method?: Identity["method"] | "callback" | "cli";
+  method?: Identity["method"] | "callback" | "link" | "cli";
 }
 
 export interface Deed {
@@ -15,6 +15,8 @@ export interface Deed {
   caller: Who;
   agent?: string;
   taskId?: string;
+  /** The caller whose data it is about, if it names one. */
+  owner?: Owner;
 }
 
 /** It is stored as JSON, so it is part of the stored format. docs/audit.md explains each field. */
@@ -42,7 +44,7 @@ export function isoTime(milliseconds: number): string {
 
 /** Fields are picked one by one, here and below, so that nothing which is added to their sources can leak in. */
 export function recordOf(deed: Deed, at: number, outcome: AuditRecord["outcome"]): AuditRecord {
-  const { operation, caller, agent = "", taskId = "" } = deed;
+  const { operation, caller, agent = "", taskId = "", owner } = deed;
   const { tenant, subject, method, keyId, address } = caller;
   return {
     at: isoTime(at),
@@ -55,6 +57,7 @@ export function recordOf(deed: Deed, at: number, outcome: AuditRecord["outcome"]
     address,
     agent: AGENT_NAME.test(agent) ? agent : undefined,
     taskId: isTaskId(taskId) ? taskId : undefined,
+    owner: owner && { tenant: owner.tenant, subject: owner.subject },
   };
 }
 
@@ -71,8 +74,7 @@ export function recordOfChange(deed: Deed, { head, before, timeline, webhooks, n
   );
   const [setting] = webhooks.values();
   return {
-    ...recordOf({ ...deed, agent: head.agent, taskId: head.id }, now, "changed"),
-    owner: { tenant: head.owner.tenant, subject: head.owner.subject },
+    ...recordOf({ ...deed, agent: head.agent, taskId: head.id, owner: head.owner }, now, "changed"),
     from: before?.state,
     to: head.state,
     approval,

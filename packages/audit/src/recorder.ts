@@ -68,6 +68,7 @@ export class Recorder {
     const witness: Witness = {
       describeChange: (change) =>
         isBy(deed.caller, change.cause.actor) ? JSON.stringify(recordOfChange(deed, change)) : undefined,
+      describeWrite: (target) => JSON.stringify(recordOf({ ...deed, ...target }, at, "changed")),
       describeApiKey: (key) => JSON.stringify(recordOfApiKey(deed, at, key)),
       stored(): void {
         isRecorded = true;
@@ -82,7 +83,7 @@ export class Recorder {
       if (!isRecorded) this.#outbox.add(recordOf({ ...deed, taskId }, at, "ok"));
       return result;
     } catch (error) {
-      this.#refused({ ...deed, taskId }, error);
+      this.#refused({ ...deed, taskId, owner: undefined }, error);
       throw error;
     }
   }

@@ -16,7 +16,7 @@ export function addDownloadRoute(app: Hono, operations: Operations): void {
   app.get("/files/:folder/:fileId", async (c) => {
     const file = parsePlace(`${c.req.param("folder")}/${c.req.param("fileId")}`);
     const link = file && Links.read(`/files/${file.folder}/${file.id}${new URL(c.req.url).search}`);
-    if (link) return send(c, await operations.files.downloadByLink(link), link);
+    if (link) return send(c, await operations.files.downloadByLink(link, c.get("longhaulVisit").address), link);
 
     const { caller } = await readOrigin(c, operations);
     if (!file) throw noSuchFile();

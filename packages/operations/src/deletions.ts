@@ -37,9 +37,10 @@ export class Deletions {
 
   deleteCaller(call: OperatorCall, { subject, tenant = call.caller.tenant }: CallerQuery): Promise<Deleted> {
     const { caller } = call;
-    return this.#gate.pass({ operation: "operator.deleteCaller", caller }, () => {
+    const owner = { tenant, subject };
+    return this.#gate.pass({ operation: "operator.deleteCaller", caller, owner }, () => {
       requireRole(caller, "admin", "Deleting this caller's data", tenant);
-      return this.#store.removal.deleteCaller({ tenant, subject }, causeOf(call));
+      return this.#store.removal.deleteCaller(owner, causeOf(call));
     });
   }
 }

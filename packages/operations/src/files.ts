@@ -55,24 +55,26 @@ export class Files {
     });
   }
 
-  /** The link is all the permission that its holder needs. */
-  async downloadByLink(link: Link): Promise<Download> {
+  /** The link is all the permission that its holder needs. `address` is the holder's, for the audit trail. */
+  downloadByLink(link: Link, address?: string): Promise<Download> {
     const { blobs, clock } = this.#runtime.store;
-    if (!(await blobs.links.verifier())(link)) {
-      throw new A2AError("PERMISSION_DENIED", "This link's signature is wrong. Use the URL whole and unchanged.");
-    }
-    if (link.expires * 1000 < clock.now()) {
-      const advice = isUpload(link.folder) ? "Upload the file again." : "Read the task again for a new one.";
-      throw new A2AError("PERMISSION_DENIED", `This link has expired. ${advice}`);
-    }
-    return this.#download(await blobs.find(link), link);
+    const caller = { method: "link", address } as const;
+    return this.#gate.passByUrl({ operation: "downloadFile", caller, taskId: taskOf(link) }, async () => {
+      if (!(await blobs.links.verifier())(link)) {
+        throw new A2AError("PERMISSION_DENIED", "This link's signature is wrong. Use the URL whole and unchanged.");
+      }
+      if (link.expires * 1000 < clock.now()) {
+        const advice = isUpload(link.folder) ? "Upload the file again." : "Read the task again for a new one.";
+        throw new A2AError("PERMISSION_DENIED", `This link has expired. ${advice}`);
+      }
+      return this.#download(await blobs.find(link), link);
+    });
   }
 
   /** For the file's owner. To anyone else it does not exist. */
   download(caller: Identity, file: FileRef): Promise<Download> {
     const { blobs, tasks, registry } = this.#runtime.store;
-    const taskId = isUpload(file.folder) ? undefined : file.folder;
-    return this.#gate.pass({ operation: "downloadFile", caller, taskId }, async () => {
+    return this.#gate.pass({ operation: "downloadFile", caller, taskId: taskOf(file) }, async () => {
       const head = (await tasks.read(file.folder))?.head;
       if (!(head ? isVisibleTo(head, caller) && !head.cleanupOf : isUploadOf(file.folder, caller))) throw noSuchFile();
       if (head) requireScopes(caller, (await registry.find(head.agent))?.scopes, `The agent ${head.agent}`);
@@ -86,6 +88,10 @@ export class Files {
     if (!(await tasks.read(folder))) throw noSuchFile();
     throw new A2AError("TASK_NOT_FOUND", `Task ${folder} has no such file in this server's store. ${SHARING_ADVICE}`);
   }
+}
+
+function taskOf({ folder }: FileRef): string | undefined {
+  return isUpload(folder) ? undefined : folder;
 }
 
 export function noSuchFile(): A2AError {

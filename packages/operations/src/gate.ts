@@ -8,12 +8,11 @@ import { RULES, type RuleName } from "./rules.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** Someone's try at an operation. */
-export interface Attempt {
+export interface Attempt extends Deed {
   operation: RuleName;
   caller: Identity;
   /** The agent that an A2A call names. Undefined for the default agent, and for an operator's call. */
   agent?: string;
-  taskId?: string;
 }
 
 /** The way in, on every transport: a request is authenticated here, and then each operation passes under its rule. */
@@ -52,10 +51,12 @@ export class Gate {
     return this.#recorded(attempt, () => this.#underRule(attempt, run));
   }
 
-  /** For a callback, whose URL is all the permission that it needs. */
-  passCallback(address: string | undefined, taskId: string, run: () => Promise<void>): Promise<void> {
-    const caller = { method: "callback", address } as const;
-    return this.#recorded({ operation: "postCallback", caller, taskId }, run);
+  /** For a callback or a link to a file, whose URL is all the permission that its holder needs. */
+  passByUrl<Result>(
+    deed: Deed & { caller: { method: "callback" | "link" } },
+    run: () => Promise<Result>,
+  ): Promise<Result> {
+    return this.#recorded(deed, run);
   }
 
   #recorded<Result>(deed: Deed, run: () => Promise<Result>): Promise<Result> {
@@ -63,17 +64,15 @@ export class Gate {
   }
 
   async #underRule<Result>(attempt: Attempt, run: () => Promise<Result>): Promise<Result> {
-    const { operation, caller, agent, taskId } = attempt;
+    const { operation, caller } = attempt;
     try {
       requireRole(caller, RULES[operation].role, "This operation");
       return await run();
     } catch (error) {
       if (error instanceof A2AError) {
         const { tenant, subject, address } = caller;
-        this.#runtime.log.debug(
-          { operation, tenant, subject, address, agent, taskId, reason: error.reason },
-          "Refused",
-        );
+        // The agent and the task that were asked for may be any text, so only the request's own line has them.
+        this.#runtime.log.debug({ operation, tenant, subject, address, reason: error.reason }, "Refused");
       }
       throw error;
     }

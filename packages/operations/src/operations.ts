@@ -169,7 +169,8 @@ export class Operations {
 
   /** See {@link postCallback}. `clientAddress` is for the audit trail. */
   postCallback(address: CallbackAddress, readBody: () => Promise<Json>, clientAddress?: string): Promise<void> {
-    return this.gate.passCallback(clientAddress, address.taskId, () =>
+    const caller = { method: "callback", address: clientAddress } as const;
+    return this.gate.passByUrl({ operation: "postCallback", caller, taskId: address.taskId }, () =>
       postCallback(this.#runtime.store, address, readBody),
     );
   }

@@ -40,7 +40,7 @@ export class Registrations {
 
       const now = store.clock.now();
       const agent = { ...settings, name, access, profile, registeredAt: now, health: firstHealth(now) };
-      await store.outsideAgents.update(name, (known) => {
+      await store.outsideAgents.administer(name, (known) => {
         if (known && given === undefined && known.access.url !== url) throw nameIsTaken(name, "another URL");
         return agent;
       });
@@ -50,7 +50,10 @@ export class Registrations {
 
   setWeight(call: OperatorCall, name: string, weight: number): Promise<Registration> {
     return this.#pass("operator.setAgentWeight", call, async () => {
-      const { after } = await this.#runtime.store.outsideAgents.update(name, (agent) => agent && { ...agent, weight });
+      const { after } = await this.#runtime.store.outsideAgents.administer(
+        name,
+        (agent) => agent && { ...agent, weight },
+      );
       if (!after) throw notRegistered(name);
       return this.#view(after);
     });
@@ -58,7 +61,7 @@ export class Registrations {
 
   remove(call: OperatorCall, name: string): Promise<Registration> {
     return this.#pass("operator.removeAgent", call, async () => {
-      const { before } = await this.#runtime.store.outsideAgents.update(name, () => undefined);
+      const { before } = await this.#runtime.store.outsideAgents.administer(name, () => undefined);
       if (!before) throw notRegistered(name);
       return this.#view(before);
     });

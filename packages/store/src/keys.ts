@@ -174,8 +174,9 @@ export class Keys {
     return `${this.#prefix}:files:uploaded:${ownerDigest(owner)}`;
   }
 
+  /** In the first partition, so that an edit and the audit record of it are written together. */
   outside(part: "entries" | "profiles" | "checks"): string {
-    return `${this.#prefix}:{outside}:${part}`;
+    return `${this.#in(0)}:outside:${part}`;
   }
 
   /** In the first partition, so that a key and the audit record of it are written together. */

@@ -1,5 +1,6 @@
 import type { OutsideAgent, Profile } from "@longhaul/outside";
 import { A2AError } from "@longhaul/protocol";
+import { currentWitness, type Witness } from "./audit/witness.ts";
 import type { Clock } from "./clock.ts";
 import { type Connection, reach } from "./connection.ts";
 import { digest } from "./ids.ts";
@@ -20,13 +21,13 @@ type Edit = (agent: OutsideAgent | undefined) => OutsideAgent | undefined;
 /** The agents of other servers that an admin has registered. */
 export class OutsideAgents {
   readonly #redis: Connection;
-  readonly #keys: [entries: string, profiles: string, checks: string];
+  readonly #keys: [entries: string, profiles: string, checks: string, auditTail: string];
   readonly #clock: Clock;
   readonly #profiles: Map<string, { digest: string; profile: Profile }> = new Map();
 
   constructor(redis: Connection, keys: Keys, clock: Clock) {
     this.#redis = redis;
-    this.#keys = [keys.outside("entries"), keys.outside("profiles"), keys.outside("checks")];
+    this.#keys = [keys.outside("entries"), keys.outside("profiles"), keys.outside("checks"), keys.audit(0, "tail")];
     this.#clock = clock;
   }
 
@@ -41,8 +42,13 @@ export class OutsideAgents {
     return agents.flatMap((agent) => agent ?? []).sort((a, b) => a.name.localeCompare(b.name));
   }
 
+  /** An admin's `update`, which is stored together with its audit record. */
+  administer(name: string, edit: Edit): Promise<{ before?: OutsideAgent; after?: OutsideAgent }> {
+    return this.update(name, edit, currentWitness());
+  }
+
   /** Edits again if someone else got in between. Gives the agent as the edit that stood found it, and as it left it. */
-  async update(name: string, edit: Edit): Promise<{ before?: OutsideAgent; after?: OutsideAgent }> {
+  async update(name: string, edit: Edit, witness?: Witness): Promise<{ before?: OutsideAgent; after?: OutsideAgent }> {
     for (;;) {
       const stored = await reach(this.#redis.hget(this.#keys[0], name));
       const before = await this.#load(stored);
@@ -53,9 +59,13 @@ export class OutsideAgents {
       const entry = after ? JSON.stringify({ ...after, profile: digest(profile) } satisfies Entry) : "";
       const isKnown = profile === JSON.stringify(before?.profile);
       const checkAt = after && after.health.checkAt !== before?.health.checkAt ? after.health.checkAt : "";
-      const args = [name, stored ?? "", entry, isKnown ? "" : profile, checkAt, MAX_AGENTS];
+      const record = witness?.describeWrite({ agent: name }) ?? "";
+      const args = [name, stored ?? "", entry, isKnown ? "" : profile, checkAt, MAX_AGENTS, record];
       const outcome = await reach(this.#redis.saveOutsideAgent(this.#keys, args));
-      if (outcome === "applied") return { before, after };
+      if (outcome === "applied") {
+        witness?.stored();
+        return { before, after };
+      }
       if (outcome === "full") {
         throw new A2AError("INVALID_REQUEST", `${MAX_AGENTS} outside agents are registered, which is the limit.`);
       }

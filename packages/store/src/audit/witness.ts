@@ -6,6 +6,8 @@ import type { ApiKeyRecord } from "../api-keys.ts";
 export interface Witness {
   /** The record to commit with a change. Undefined for someone else's change, which the operation only set off. */
   describeChange(change: Change): string | undefined;
+  /** The record to store with a write that is no commit: the order to delete a task, or an edit of an outside agent. */
+  describeWrite(target: { taskId: string } | { agent: string }): string;
   describeApiKey(key: ApiKeyRecord): string;
   /** A record that it gave has been stored. */
   stored(): void;

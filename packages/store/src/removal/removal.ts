@@ -1,4 +1,5 @@
 import { type Cause, deleteTask, type Head, isTerminal, type Owner } from "@longhaul/lifecycle";
+import { currentWitness, type Witness } from "../audit/witness.ts";
 import { reach } from "../connection.ts";
 import type { StoreParts } from "../parts.ts";
 import { scanSortedSet } from "../scans.ts";
@@ -56,7 +57,7 @@ export class Removal {
 
   async deleteTask(taskId: string, cause: Cause): Promise<DeletionCount> {
     const partition = this.#parts.keys.partitionOf(taskId);
-    await this.#order(partition, [taskId]);
+    await this.#order(partition, [taskId], currentWitness());
     const deleted = await this.#deleteNow(partition, [taskId], cause);
     return { deleted, pending: 1 - deleted };
   }
@@ -70,7 +71,7 @@ export class Removal {
     for (const partition of keys.partitions) {
       for await (const page of scanSortedSet(redis, keys.owned(partition, owner))) {
         const ids = page.map(([id]) => id);
-        await this.#order(partition, ids);
+        await this.#order(partition, ids, currentWitness());
         if (found < MOST_AT_ONCE) first.push({ partition, ids: ids.slice(0, MOST_AT_ONCE - found) });
         found += ids.length;
       }
@@ -81,9 +82,11 @@ export class Removal {
     return { deleted: Math.max(0, found - pending), pending };
   }
 
-  #order(partition: number, ids: string[]): Promise<null> {
+  async #order(partition: number, ids: string[], witness?: Witness): Promise<void> {
     const { redis, keys, store } = this.#parts;
-    return reach(redis.orderDeletion(keys.deleted(partition), store.clock.now(), ids));
+    const orders = ids.flatMap((id) => [id, witness?.describeWrite({ taskId: id }) ?? ""]);
+    const lists = [keys.deleted(partition), keys.audit(partition, "tail")];
+    if (await reach(redis.orderDeletion(lists, store.clock.now(), orders))) witness?.stored();
   }
 
   /** Gives how many of them are gone. */

@@ -38,9 +38,9 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   moveWebhook: { lua: moveWebhook, numberOfKeys: 3 },
   removeTask: { lua: removeTask },
   dropPointers: { lua: dropPointers },
-  orderDeletion: { lua: orderDeletion, numberOfKeys: 1 },
+  orderDeletion: { lua: orderDeletion, numberOfKeys: 2 },
   postpone: { lua: postpone, numberOfKeys: 1 },
-  saveOutsideAgent: { lua: saveOutsideAgent, numberOfKeys: 3 },
+  saveOutsideAgent: { lua: saveOutsideAgent, numberOfKeys: 4 },
   saveWebhook: { lua: saveWebhook, numberOfKeys: 4 },
   changeApiKey: { lua: changeApiKey, numberOfKeys: 2 },
   appendAudit: { lua: appendAudit, numberOfKeys: 2 },
@@ -83,7 +83,7 @@ declare module "ioredis" {
     takeTokens(keys: string[], args: (string | number)[]): Result<[taken: number, waitMs: number], Context>;
     removeTask(keyCount: number, keys: string[], args: string[]): Result<0 | 1, Context>;
     dropPointers(keyCount: number, keys: string[], taskId: string): Result<null, Context>;
-    orderDeletion(key: string, now: number, taskIds: string[]): Result<null, Context>;
+    orderDeletion(keys: string[], now: number, idsAndRecords: string[]): Result<number, Context>;
     postpone(key: string, member: string, score: number): Result<null, Context>;
     settleDue(key: string, entry: string, leaseEnd: number, next: number | ""): Result<null, Context>;
   }
