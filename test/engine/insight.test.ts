@@ -116,6 +116,26 @@ test("the list filters, searches and pages over agents, partitions and the tenan
   expect((await lab.inbox({}, person("globex", "gil", "viewer"))).items).toEqual([]);
 });
 
+test("a search finds the start of an id and words of a first message, within what one may view", async () => {
+  const lab = await installation();
+  const alice = { caller: person("acme", "alice") };
+  const a = await lab.put("Refund order A-17", "completed", alice);
+  const others = [await lab.put("one", "completed", alice), await lab.put("two", "completed", alice)];
+  const b = await lab.put("ask about\norder a-17", "input-required", alice);
+  const c = await lab.put("order A-17", "completed", { caller: person("globex", "bob") });
+  const message = userMessage("", { parts: [{ data: { orderId: "B-9", lines: [1, 2] } }] });
+  const { task } = await lab.operations.sendMessage(lab.call(), { message });
+
+  const vera = person("acme", "vera", "viewer");
+  expect(await allPages(lab, { q: "ORDER  a-17" })).toEqual([c, b, a]);
+  expect(await allPages(lab, { q: "order a-17" }, vera)).toEqual([b, a]);
+  expect(await allPages(lab, { q: "a-17", state: "completed" }, vera)).toEqual([a]);
+  expect(await allPages(lab, { q: others[0].slice(0, 8) }, vera)).toEqual([others[0]]);
+  expect(await allPages(lab, { q: c.slice(0, 8) }, vera)).toEqual([]);
+  expect(await allPages(lab, { q: "bob" })).toEqual([c]);
+  expect((await lab.list({ q: "b-9" })).tasks).toMatchObject([{ id: task.id, preview: "orderId: B-9, lines: [1,2]" }]);
+});
+
 test("the inbox has the longest wait first, and the indexes hold just what the heads call for", async () => {
   const lab = await installation();
   const held = await lab.put("sleep", "working");

@@ -9,7 +9,11 @@ import { type Summaries, taskSummarySchema } from "./summary.ts";
 
 /** Where an index cannot serve every filter, a request looks at this many tasks and then gives what it has. */
 const MAX_EXAMINED = 2000;
-const BATCH = 200;
+/** It also stops after this long, since a search reads first messages, which can be large. */
+const MAX_EXAMINING_MS = 2000;
+const BATCH = 100;
+/** Lists show this much of an id. */
+const SHORTEST_ID = 8;
 
 const moment = z
   .union([z.iso.datetime({ offset: true }), z.iso.date()], "expected a time such as 2030-01-31T09:00:00Z, or a date")
@@ -25,7 +29,12 @@ export const taskQuerySchema = pageQuerySchema.extend({
   subject: idSchema.optional().describe("Who sent the task, in `tenant` or else in your own tenant."),
   since: moment.optional().describe("Sent at this time or later."),
   until: moment.optional().describe("Sent before this time."),
-  q: z.string().trim().pipe(idSchema).optional().describe("A whole task id, context id or subject."),
+  q: z
+    .string()
+    .trim()
+    .pipe(idSchema)
+    .optional()
+    .describe("A task id, context id or subject. Failing those, the start of an id, or text in a preview."),
 });
 export type TaskQuery = z.output<typeof taskQuerySchema>;
 
@@ -57,10 +66,16 @@ export async function findTasks(
   let position = query.pageToken || undefined;
   let total: number | undefined;
   let hasMore = true;
+  const deadline = performance.now() + MAX_EXAMINING_MS;
+  const mayGoOn = (examined: number): boolean => examined < MAX_EXAMINED && performance.now() < deadline;
 
-  for (let examined = 0; hasMore && heads.length < query.pageSize && examined < MAX_EXAMINED; ) {
+  for (let examined = 0; hasMore && heads.length < query.pageSize && mayGoOn(examined); ) {
     const batch = await source(examined === 0 ? query.pageSize : BATCH, position);
-    const read = await store.tasks.heads(batch.found.map(({ id }) => id));
+    const read = await Promise.all(
+      (await store.tasks.heads(batch.found.map(({ id }) => id))).map(async (head) =>
+        head && passesFilters(head, scope, query) && (await isSought(head, summaries, query.q)) ? head : undefined,
+      ),
+    );
     ({ hasMore, total } = batch);
     examined += batch.found.length;
     for (const [index, candidate] of batch.found.entries()) {
@@ -69,17 +84,18 @@ export async function findTasks(
         break;
       }
       const head = read[index];
-      if (head && matches(head, scope, query)) heads.push(head);
+      if (head) heads.push(head);
       position = candidate.position;
     }
   }
   const tasks = await Promise.all(heads.map((head) => summaries.of(head)));
-  return { tasks, total, nextPageToken: hasMore ? (position ?? "") : "" };
+  const isCounted = query.q === undefined && query.subject === undefined;
+  return { tasks, total: isCounted ? total : undefined, nextPageToken: hasMore ? (position ?? "") : "" };
 }
 
 /** Every filter is checked on the head, which is newer than any index. */
-function matches(head: Head, { tenant, agents }: CatalogScope, query: TaskQuery): boolean {
-  const { state, subject, since = 0, until = Infinity, q } = query;
+function passesFilters(head: Head, { tenant, agents }: CatalogScope, query: TaskQuery): boolean {
+  const { state, subject, since = 0, until = Infinity } = query;
   const { owner, createdAt } = head;
   return (
     owner.tenant === (tenant ?? owner.tenant) &&
@@ -87,9 +103,15 @@ function matches(head: Head, { tenant, agents }: CatalogScope, query: TaskQuery)
     agents.includes(head.agent) &&
     (state?.includes(head.state) ?? true) &&
     createdAt >= since &&
-    createdAt < until &&
-    (q === undefined || q.toLowerCase() === head.id || q === head.contextId || q === owner.subject)
+    createdAt < until
   );
+}
+
+async function isSought({ id, contextId, owner }: Head, summaries: Summaries, q: string | undefined): Promise<boolean> {
+  if (q === undefined || q === contextId || q === owner.subject) return true;
+  const sought = q.toLowerCase().replace(/\s+/g, " ");
+  if (sought.length >= SHORTEST_ID && id.startsWith(sought)) return true;
+  return (await summaries.preview(id)).toLowerCase().includes(sought);
 }
 
 async function chooseSource(store: Store, scope: CatalogScope, caller: Identity, query: TaskQuery): Promise<Source> {
@@ -103,19 +125,14 @@ async function chooseSource(store: Store, scope: CatalogScope, caller: Identity,
     if ((await store.catalog.inContext(context, 1)).length > 0) return inContext(store, context);
   }
   const subject = query.subject ?? q;
-  if (subject === undefined) {
-    return byTime((size, after) => store.catalog.list(scope, states ?? STATES, { since, until, size, after }));
+  const owner = subject === undefined ? undefined : { tenant: scope.tenant ?? caller.tenant, subject };
+  if (owner && (query.subject !== undefined || (await store.catalog.listOwned(owner, { size: 1 })).total > 0)) {
+    return byTime((size, after) => store.catalog.listOwned(owner, { since, until, size, after }));
   }
-  const owner = { tenant: scope.tenant ?? caller.tenant, subject };
-  return byTime(async (size, after) => ({
-    ...(await store.catalog.listOwned(owner, { since, until, size, after })),
-    total: undefined,
-  }));
+  return byTime((size, after) => store.catalog.list(scope, states ?? STATES, { since, until, size, after }));
 }
 
-function byTime(
-  read: (size: number, after: ListPosition | undefined) => Promise<Omit<TaskPage, "total"> & { total?: number }>,
-): Source {
+function byTime(read: (size: number, after: ListPosition | undefined) => Promise<TaskPage>): Source {
   return async (size, after) => {
     const { tasks, ...page } = await read(size, after ? readPageToken(after, positionSchema) : undefined);
     return { ...page, found: tasks.map((task) => ({ id: task.id, position: writePageToken(task) })) };

@@ -1,5 +1,6 @@
 import { MissingFileError } from "@longhaul/blobs";
 import type { Head } from "@longhaul/lifecycle";
+import type { Json } from "@longhaul/protocol";
 import type { Store } from "@longhaul/store";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
@@ -23,9 +24,13 @@ export class Summaries {
   }
 
   async of(head: Head): Promise<TaskSummary> {
-    const preview = this.#previews.get(head.id) ?? (await this.#readPreview(head.id));
-    this.#previews.set(head.id, preview);
-    return { ...viewHeadline(head), preview };
+    return { ...viewHeadline(head), preview: await this.preview(head.id) };
+  }
+
+  async preview(taskId: string): Promise<string> {
+    const preview = this.#previews.get(taskId) ?? (await this.#readPreview(taskId));
+    this.#previews.set(taskId, preview);
+    return preview;
   }
 
   async #readPreview(taskId: string): Promise<string> {
@@ -35,9 +40,18 @@ export class Summaries {
       throw error;
     });
     const texts = (first?.parts ?? []).slice(0, 3).map(({ text, data, filename }) => {
-      return (text ?? (data === undefined ? (filename ?? "(a file)") : JSON.stringify(data))).slice(0, 1000);
+      return (text ?? (data === undefined ? (filename ?? "(a file)") : inWords(data))).slice(0, 1000);
     });
     const characters = [...texts.join(" ").replace(/\s+/g, " ").trim()];
     return characters.slice(0, PREVIEW_CHARACTERS).join("") + (characters.length > PREVIEW_CHARACTERS ? "…" : "");
   }
+}
+
+/** An object as `orderId: A1, amount: 5`. */
+function inWords(data: Json): string {
+  const write = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
+  if (typeof data !== "object" || data === null || Array.isArray(data)) return write(data);
+  return Object.entries(data)
+    .map(([key, value]) => `${key}: ${write(value)}`)
+    .join(", ");
 }
