@@ -3,7 +3,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { createBrowserRouter, RouterProvider } from "react-router";
 import { queryClient } from "./api/queries.ts";
-import { CONSOLE_URL } from "./api/root.ts";
+import { CONSOLE_URL, ICON_URL } from "./api/root.ts";
 import { finishSignIn } from "./api/session.ts";
 import { InboxPage } from "./inbox/inbox-page.tsx";
 import { PlaygroundPage } from "./playground/playground-page.tsx";
@@ -16,6 +16,8 @@ import { TasksPage } from "./tasks/tasks-page.tsx";
 import { Loading } from "./ui/feedback.tsx";
 
 applyTheme(savedTheme());
+// The icon's address is relative, and a browser would work it out anew for each page.
+document.querySelector("link[rel=icon]")?.setAttribute("href", ICON_URL);
 // Before the router reads the address, since this puts back the one that the operator first asked for.
 const signInError = await finishSignIn().catch((error: Error) => error);
 

@@ -63,8 +63,14 @@ export async function finishSignIn(): Promise<undefined> {
   const { href, origin, pathname } = location;
   if (!provider || origin + pathname !== CALLBACK_URL) return;
   history.replaceState(null, "", CONSOLE_URL);
-  const { state } = await (await provider).signinRedirectCallback(href);
-  if (typeof state === "string") history.replaceState(null, "", state);
+  const restore = ({ state }: { state?: unknown }): void => {
+    if (typeof state === "string") history.replaceState(null, "", state);
+  };
+  // The provider's refusal carries the address too, and a second try should still lead there.
+  await (await provider).signinRedirectCallback(href).then(restore, (error: Error & { state?: unknown }) => {
+    restore(error);
+    throw error;
+  });
 }
 
 export async function signOut(): Promise<void> {

@@ -105,7 +105,7 @@ function Run({ taskId }: { taskId: string }): ReactNode {
   return (
     <>
       <div className="row between">
-        <StateBadge state={details.state} />
+        <StateBadge task={details} />
         <Link to={`/tasks/${taskId}`}>Open task {shortId(taskId)}</Link>
       </div>
       <Problem error={error} />

@@ -36,7 +36,11 @@ export function Shell(): ReactNode {
           </NavLink>
           <NavLink to="/inbox">
             <InboxIcon /> Inbox
-            {waiting > 0 && <span className="count">{waiting > 999 ? "999+" : waiting}</span>}
+            {waiting > 0 && (
+              <span className="count" title="Waiting for an operator">
+                {waiting > 999 ? "999+" : waiting}
+              </span>
+            )}
           </NavLink>
           <NavLink to="/tasks">
             <ListChecks /> Tasks

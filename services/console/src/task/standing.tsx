@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { asObject } from "../forms/fields.ts";
 import { isForPerson, WaitView } from "../forms/wait-forms.tsx";
 import { useSome } from "../ui/layout.tsx";
-import { STATES } from "../ui/state.tsx";
+import { lookOf } from "../ui/state.tsx";
 import { Ago } from "../ui/time.tsx";
 
 const TROUBLE = ["no-worker", "worker-gone", "backoff"];
@@ -12,7 +12,7 @@ const TROUBLE = ["no-worker", "worker-gone", "backoff"];
 export function Standing({ details }: { details: TaskDetails }): ReactNode {
   const { explanation, state, task, unreachedSteps } = details;
   const [waits, more] = useSome(details.waits.filter(isForPerson));
-  const { Icon, tone } = STATES[state];
+  const { Icon, tone } = lookOf(details);
   const { parts = [], metadata } = task.status.message ?? {};
   const progress = asObject(asObject(metadata?.longhaul)?.progress);
   const said = (progress || state === "rejected") && parts.map(({ text }) => text).join(" ");
@@ -22,7 +22,7 @@ export function Standing({ details }: { details: TaskDetails }): ReactNode {
         <Icon />
         <div>
           <p role="status">{explanation.text}</p>
-          {explanation.until && (
+          {explanation.until && waits.length === 0 && (
             <p>
               The wait ends <Ago at={explanation.until} />.
             </p>

@@ -33,7 +33,7 @@ function LiveTaskPage({ taskId }: { taskId: string }): ReactNode {
   const errors = details.timeline.filter(({ type }) => type === "error");
   const lead = (
     <div className="row">
-      <StateBadge state={details.state} />
+      <StateBadge task={details} />
       <code>{details.id}</code>
       <CopyButton label="Copy the task's id" text={details.id} />
     </div>

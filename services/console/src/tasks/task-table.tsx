@@ -44,12 +44,13 @@ export function TaskTable({ tasks, selected, select }: TableProps): ReactNode {
               {checkbox(`Select task ${shortId(task.id)}`, selectable.includes(task) ? [task] : [])}
             </td>
             <td className="what">
-              <Link to={`/tasks/${task.id}`} title={task.failure?.message}>
+              <Link to={`/tasks/${task.id}`}>
                 <code>{shortId(task.id)}</code> <bdi>{task.preview}</bdi>
               </Link>
+              {task.failure && <p className="cause bad">{task.failure.message.slice(0, 300)}</p>}
             </td>
             <td className="state">
-              <StateBadge state={task.state} />
+              <StateBadge task={task} />
             </td>
             <td className="agent">
               {task.agent} <span className="muted">/ {task.skill}</span>

@@ -28,12 +28,12 @@ export function TasksPage(): ReactNode {
     queryKey: ["/admin/tasks", "page", filters, pageToken],
     queryFn: () => get<TaskList>("/admin/tasks", { ...queryOf(filters), pageToken }),
     placeholderData: keepPreviousData,
-    // Rows must not move under the pointer while they are being picked.
-    refetchInterval: selected.length > 0 ? false : 3000,
+    // Rows must not move under the pointer while they are being picked. A search can be too costly to repeat.
+    refetchInterval: selected.length > 0 || filters.q ? false : 3000,
   });
 
   return (
-    <Page title="Tasks" lead="Newest first, and kept up to date.">
+    <Page title="Tasks" lead={filters.q ? "Newest first." : "Newest first, and kept up to date."}>
       <Filters />
       <Problem error={error ?? result?.refusal} />
       <p className="receipt good" role="status">
@@ -83,7 +83,7 @@ function NoTasks({ isFiltered, hasMore }: { isFiltered: boolean; hasMore: boolea
   }
   return (
     <Empty Icon={SearchX} title={hasMore ? "No match so far" : "No task matches"}>
-      {hasMore ? "The next page looks further back." : "A search takes a whole id, or a caller's whole name."}{" "}
+      {hasMore && "The next page looks further back. A state, an agent or a time narrows the search. "}
       <Link to="/tasks">Clear the filters</Link>
     </Empty>
   );

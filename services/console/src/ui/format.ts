@@ -21,9 +21,10 @@ export function duration(ms: number): string {
 /** Such as `5m ago` and `in 2d`. */
 export function relative(time: number, now: number): string {
   const distance = Math.abs(now - time);
-  const unit = UNITS.find(({ ms }) => distance >= ms);
+  // Rounded, so that a wait of three days does not open with two left.
+  const unit = UNITS.find(({ ms }) => distance >= ms * 0.99);
   if (!unit || distance < 3000) return "just now";
-  const amount = `${Math.floor(distance / unit.ms)}${unit.name}`;
+  const amount = `${Math.round(distance / unit.ms)}${unit.name}`;
   return time < now ? `${amount} ago` : `in ${amount}`;
 }
 

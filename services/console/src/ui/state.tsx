@@ -10,14 +10,21 @@ import {
   KeyRound,
   type LucideIcon,
   MessageCircleQuestion,
+  UserCheck,
 } from "lucide-react";
 import type { ReactNode } from "react";
 
-export type State = TaskSummary["state"];
+type State = TaskSummary["state"];
 export type Tone = "neutral" | "active" | "waiting" | "good" | "bad";
 
-export const STATES: Record<State, { label: string; tone: Tone; Icon: LucideIcon }> = {
-  submitted: { label: "Submitted", tone: "neutral", Icon: CircleDashed },
+interface Look {
+  label: string;
+  tone: Tone;
+  Icon: LucideIcon;
+}
+
+const STATES: Record<State, Look> = {
+  submitted: { label: "Queued", tone: "neutral", Icon: CircleDashed },
   working: { label: "Working", tone: "active", Icon: CircleDot },
   "input-required": { label: "Needs input", tone: "waiting", Icon: MessageCircleQuestion },
   "auth-required": { label: "Needs credentials", tone: "waiting", Icon: KeyRound },
@@ -27,6 +34,13 @@ export const STATES: Record<State, { label: string; tone: Tone; Icon: LucideIcon
   canceled: { label: "Canceled", tone: "neutral", Icon: Ban },
   rejected: { label: "Rejected", tone: "bad", Icon: CircleSlash },
 };
+
+type Stated = Pick<TaskSummary, "state" | "held">;
+
+/** A task is `paused` both by an operator and for an approval. */
+export function lookOf({ state, held }: Stated): Look {
+  return state === "paused" && !held ? { label: "Needs approval", tone: "waiting", Icon: UserCheck } : STATES[state];
+}
 
 /** States as an operator asks for them. */
 export const STATE_GROUPS = {
@@ -42,8 +56,8 @@ export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): 
   return <span className={`badge ${tone}`}>{children}</span>;
 }
 
-export function StateBadge({ state }: { state: State }): ReactNode {
-  const { label, tone, Icon } = STATES[state];
+export function StateBadge({ task }: { task: Stated }): ReactNode {
+  const { label, tone, Icon } = lookOf(task);
   return (
     <Badge tone={tone}>
       <Icon />
