@@ -3,8 +3,10 @@ import { hideCredentials, loadEnvFile, unknownVariables } from "@longhaul/platfo
 import { Command } from "commander";
 import { addAudit } from "./commands/audit/index.ts";
 import { addDev } from "./commands/dev.ts";
+import { addDoctor } from "./commands/doctor/index.ts";
 import { addInit } from "./commands/init.ts";
 import { addKeys } from "./commands/keys.ts";
+import { addRemote } from "./commands/remote/index.ts";
 import { addServices } from "./commands/services.ts";
 import { ownPackage } from "./own-package.ts";
 
@@ -19,6 +21,8 @@ const program = new Command("longhaul")
 
 addDev(program);
 addServices(program);
+addRemote(program);
+addDoctor(program);
 addKeys(program);
 addAudit(program);
 addInit(program);

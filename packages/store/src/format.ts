@@ -5,7 +5,7 @@ import { infoOfMasters } from "./redis/nodes.ts";
 
 /** Raise it, and migrate, whenever a release could not read what an earlier one stored. */
 const FORMAT = 1;
-const OLDEST_REDIS = "7.0.0";
+export const OLDEST_REDIS = "7.0.0";
 /** The slots of their hash tags fall on all three masters of a new cluster, four on each. */
 const CLUSTER_PARTITIONS = 12;
 

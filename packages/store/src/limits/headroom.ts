@@ -3,7 +3,7 @@ import type { Connection } from "../connection.ts";
 import { infoOfMasters } from "../redis/nodes.ts";
 
 /** The rest of `maxmemory` is kept for the tasks that were accepted. */
-const SHARE_FOR_NEW_TASKS = 0.85;
+export const SHARE_FOR_NEW_TASKS = 0.85;
 const FRESH_FOR_MS = 100;
 /** After a longer pause, a task waits for a new reading. Under load it goes by the last. */
 const USABLE_FOR_MS = 1000;
