@@ -1,4 +1,5 @@
 import { isIP } from "node:net";
+import { A2AError } from "@longhaul/protocol";
 import { bareAddress } from "./addresses.ts";
 
 /** A request as its transport received it, before any of its body is read. */
@@ -27,7 +28,8 @@ export function readVisit(
   { method, url: target, headers, socket }: Arrival,
   isProxy: (address: string | undefined) => boolean,
 ): Visit {
-  const url = new URL(target);
+  const url = URL.parse(target);
+  if (!url) throw new A2AError("INVALID_REQUEST", "The request's host is not a valid name or IP address.");
   if (!socket) return { method, url, headers, address: undefined };
   // The request line can name any scheme. Only the socket knows.
   url.protocol = socket.encrypted ? "https:" : "http:";
@@ -49,5 +51,5 @@ export function readVisit(
 }
 
 function listIn(headers: Headers, name: string): string[] {
-  return headers.get(name)?.split(/\s*,\s*/) ?? [];
+  return (headers.get(name)?.split(",") ?? []).map((entry) => entry.trim());
 }

@@ -28,7 +28,6 @@ export class Exchange {
   arrival(encrypted: boolean): Arrival {
     const call = this.#call;
     const url = `http://${call.getHost()}${call.getPath()}`;
-    if (!URL.canParse(url)) throw new A2AError("INVALID_REQUEST", "The call's authority is not a host and a port.");
     const { headers } = this;
     return { method: "POST", url, headers, socket: { address: call.getPeer().replace(/:\d+$/, ""), encrypted } };
   }

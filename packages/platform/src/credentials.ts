@@ -1,4 +1,11 @@
-/** Masks the user and password of any URL in a text that is about to be shown. */
+/** A stack trace's file: URLs have no user, and an @ in the names of packages. */
+const AFTER_SCHEME = /(?<!\bfile)(:\/+)(\S*)/g;
+
+/** Masks the user and password of any URL in a text that is about to be shown. The text may quote a whole request. */
 export function hideCredentials(text: string): string {
-  return text.replace(/(:\/+)\S*@/g, "$1***@").replace(/(password=)[^\s&"]+/gi, "$1***");
+  return text
+    .replace(AFTER_SCHEME, (whole, slashes: string, rest: string) =>
+      rest.includes("@") ? `${slashes}***${rest.slice(rest.lastIndexOf("@"))}` : whole,
+    )
+    .replace(/(password=)[^\s&"]+/gi, "$1***");
 }

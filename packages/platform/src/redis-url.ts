@@ -1,5 +1,3 @@
-import { unescape as decode } from "node:querystring";
-
 export interface RedisNode {
   host: string;
   port: number;
@@ -21,8 +19,8 @@ export interface RedisTarget {
 
 const SHAPE = /^(rediss?)(?:\+(sentinel|cluster))?:\/\/([^/?#]*@)?([^/?#@]+)([^#]*)$/i;
 const PATHS = {
-  single: /^(?:\/(?<db>\d*))?$/,
-  sentinel: /^\/(?<name>[\w.-]+)(?:\/(?<db>\d*))?$/,
+  single: /^(?:\/(?<db>\d{0,9}))?$/,
+  sentinel: /^\/(?<name>[\w.-]+)(?:\/(?<db>\d{0,9}))?$/,
   cluster: /^\/?0?$/,
 };
 
@@ -30,10 +28,10 @@ const PATHS = {
 export function readRedisUrl(text: string): RedisTarget | undefined {
   const [, scheme, kind, credentials = "", hosts = "", rest = ""] = SHAPE.exec(text) ?? [];
   // An unescaped character in the password moves the rest of the address into the path or the query.
-  if (!scheme || rest.includes("@") || /%(?![\da-f]{2})/i.test(text)) return undefined;
+  if (!scheme || rest.includes("@") || !hasSoundEscapes(text)) return undefined;
   const topology = kind === undefined ? "single" : kind.toLowerCase() === "cluster" ? "cluster" : "sentinel";
   const parsed = hosts.split(",").map((host) => URL.parse(`${scheme}://${credentials}${host.trim()}${rest}`));
-  const urls = parsed.flatMap((url) => (url?.hostname ? url : []));
+  const urls = parsed.flatMap((url) => (url?.hostname && url.port !== "0" ? url : []));
   const [url] = urls;
   const path = url && PATHS[topology].exec(url.pathname);
   if (!path || urls.length < parsed.length || (topology === "single" && urls.length > 1)) return undefined;
@@ -49,11 +47,20 @@ export function readRedisUrl(text: string): RedisTarget | undefined {
       host: hostname.replace(/^\[|\]$/g, ""),
       port: Number(port || (topology === "sentinel" ? 26379 : 6379)),
     })),
-    username: decode(url.username) || undefined,
-    password: decode(url.password) || undefined,
+    username: decodeURIComponent(url.username) || undefined,
+    password: decodeURIComponent(url.password) || undefined,
     db: Number(db ?? 0),
     sentinel: name
       ? { name, sentinelUsername: option("sentinelUsername"), sentinelPassword: option("sentinelPassword") }
       : undefined,
   };
+}
+
+function hasSoundEscapes(text: string): boolean {
+  try {
+    decodeURIComponent(text);
+    return true;
+  } catch {
+    return false;
+  }
 }

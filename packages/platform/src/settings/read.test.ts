@@ -110,6 +110,9 @@ test.each([
   ["REDIS_URL", "redis://app:12#hunter2@db"],
   ["REDIS_URL", "redis://app:12?hunter2@db"],
   ["REDIS_URL", "redis://:hunter2%@db"],
+  ["REDIS_URL", "redis://:hunter2%ff@db"],
+  ["REDIS_URL", "redis://:hunter2@db:0"],
+  ["REDIS_URL", "redis://:hunter2@db/99999999999999999999"],
   ["REDIS_URL", "db:6379,password=hunter2"],
   ["LONGHAUL_HOST", "redis://:hunter2@db"],
 ])("%s=%s is refused without showing the password", (variable, value) => {
