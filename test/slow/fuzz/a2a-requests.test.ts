@@ -1,16 +1,15 @@
-// Valid requests, each with a few random parts replaced or removed, on every binding. The seed is fixed.
+// Valid requests, each with a few random parts replaced or removed, on every binding.
 import { status } from "@grpc/grpc-js";
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { encodeMessage } from "../../packages/grpc/src/codec.ts";
-import { METHODS } from "../../packages/grpc/src/methods.ts";
-import { ERROR_CODES, v03Json, v03Proto } from "../../packages/protocol/src/index.ts";
-import { rawGrpc } from "../protocol/raw-grpc.ts";
-import { labAgent, startEverything } from "../protocol/server.ts";
-import { V03_METHODS } from "../protocol/v03-methods.ts";
-import { sendText } from "../support/index.ts";
-
-const RUNS = { seed: 20_261_225, numRuns: 300, endOnFailure: true };
+import { encodeMessage } from "../../../packages/grpc/src/codec.ts";
+import { METHODS } from "../../../packages/grpc/src/methods.ts";
+import { ERROR_CODES, v03Json, v03Proto } from "../../../packages/protocol/src/index.ts";
+import { rawGrpc } from "../../protocol/raw-grpc.ts";
+import { labAgent, startEverything } from "../../protocol/server.ts";
+import { V03_METHODS } from "../../protocol/v03-methods.ts";
+import { sendText } from "../../support/index.ts";
+import { choice, damage, damaged, fuzz, pick } from "./damage.ts";
 
 let server;
 let taskId;
@@ -61,48 +60,20 @@ beforeAll(async () => {
   requests = { v1: { ...both, listTasks }, json: spelled(v03Json), proto: { ...spelled(v03Proto), listTasks } };
 });
 
-const AWKWARD = [
-  ...[undefined, null, "", -1, 2 ** 31, 1.5, 1e300, [], {}, [null], true],
-  ...["__proto__", "constructor", "\ud800", "\0", "a\r\nb", "%", "..", "*", "x".repeat(300), "0001-01-01T00:00:00Z"],
-];
-const junk = fc.oneof(fc.constantFrom(...AWKWARD), fc.jsonValue({ maxDepth: 2 }), fc.string({ unit: "binary" }));
-const damage = fc.array(fc.record({ at: fc.noBias(fc.nat()), value: junk }), { minLength: 1, maxLength: 3 });
-const choice = fc.noBias(fc.nat());
 const headers = fc.dictionary(
   fc.constantFrom("last-event-id", "idempotency-key", "prefer", "a2a-extensions", "traceparent"),
   fc.oneof(fc.string(), fc.constantFrom("0", "1", "-1", "1e9", "wait=0")).map((value) => value.trim()),
   { maxKeys: 1 },
 );
 
-function slotsOf(value) {
-  if (typeof value !== "object" || value === null) return [];
-  return Object.keys(value).flatMap((key) => [[value, key], ...slotsOf(value[key])]);
-}
-
-function damaged(request, changes) {
-  const root = { request: structuredClone(request) };
-  for (const { at, value } of changes) {
-    const slots = slotsOf(root);
-    const [parent, key] = slots[at % slots.length];
-    parent[key] = structuredClone(value);
-  }
-  return root.request;
-}
-
-const pick = (list, index) => list[index % list.length];
-
-/** Runs a property that gives each answer's error reason, and checks that requests got past the first checks too. */
-async function fuzz(arbitrary, attempt) {
-  const seen = new Set();
-  await fc.assert(
-    fc.asyncProperty(fc.record({ index: choice, changes: damage, headers, ...arbitrary }), async (input) => {
-      const reason = await attempt(input);
-      expect(["INTERNAL", "UNAVAILABLE"]).not.toContain(reason);
-      seen.add(reason ?? "success");
-    }),
-    RUNS,
-  );
-  expect([...seen]).toEqual(expect.arrayContaining(["success", "INVALID_PARAMS", "TASK_NOT_FOUND"]));
+/** `attempt` gives each answer's error reason. */
+function fuzzRequests(arbitrary, attempt) {
+  const inputs = fc.record({ index: choice, changes: damage, headers, ...arbitrary });
+  return fuzz(inputs, 300, ["success", "INVALID_PARAMS", "TASK_NOT_FOUND"], async (input) => {
+    const reason = await attempt(input);
+    expect(["INTERNAL", "UNAVAILABLE"]).not.toContain(reason);
+    return reason ?? "success";
+  });
 }
 
 /** The body of an answer or, of a stream, its last frame. */
@@ -120,7 +91,7 @@ test.each([
   ["1.0", "v1", (name) => name[0].toUpperCase() + name.slice(1)],
   ["0.3", "json", (name) => V03_METHODS[name]],
 ])("JSON-RPC %s answers with a result or a specified error", (version, dialect, methodOf) =>
-  fuzz({ cut: choice.map((number) => number % 10 === 0) }, async (input) => {
+  fuzzRequests({ cut: choice.map((number) => number % 10 === 0) }, async (input) => {
     const [name, params] = pick(Object.entries(requests[dialect]), input.index);
     const json =
       JSON.stringify(damaged({ jsonrpc: "2.0", id: 1, method: methodOf(name), params }, input.changes)) ?? "";
@@ -155,7 +126,7 @@ test.each([
   ["1.0", "v1", ""],
   ["0.3", "proto", "/v1"],
 ])("REST %s answers with a result or a specified error", (version, dialect, prefix) =>
-  fuzz({ id: fc.oneof(fc.constant(undefined), fc.stringMatching(/^[\w%:~-]{1,12}$/)) }, async (input) => {
+  fuzzRequests({ id: fc.oneof(fc.constant(undefined), fc.stringMatching(/^[\w%:~-]{1,12}$/)) }, async (input) => {
     const [name, method, path] = pick(ROUTES, input.index);
     const fields = damaged(requests[dialect][name], input.changes);
     const query = method === "POST" ? "" : `?${new URLSearchParams({ ...fields })}`;
@@ -177,7 +148,7 @@ test.each([
 ])("gRPC %s answers with a result or a specified error", (version, dialect) => {
   const { call } = rawGrpc(server.grpcAddress);
   const methods = METHODS.filter((method) => method.dialect.version === version);
-  return fuzz({ byte: fc.nat(255) }, async (input) => {
+  return fuzzRequests({ byte: fc.nat(255) }, async (input) => {
     const { path, operation, request } = pick(methods, input.index);
     let bytes;
     try {
