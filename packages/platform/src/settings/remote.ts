@@ -6,7 +6,7 @@ import { setting, text } from "./setting.ts";
 export const remote = {
   url: setting(
     z
-      .string()
+      .string({ error: "an http:// or https:// URL" })
       // With no scheme, a token would travel in the clear. Only this machine may go without one.
       .transform((value) => (/^(localhost|127\.0\.0\.1|\[::1\])([:/]|$)/i.test(value) ? `http://${value}` : value))
       .pipe(baseUrl)
