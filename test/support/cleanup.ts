@@ -25,6 +25,9 @@ async function runNewestFirst(cleanups: Cleanup[]): Promise<void> {
   if (errors.length > 0) throw new AggregateError(errors, "Cleaning up failed");
 }
 
+/** For a program that uses these helpers outside the test runner. */
+export const runDeferred = () => runNewestFirst(fileCleanups);
+
 /** Called by the set-up file, once for each test file. */
 export function installCleanup(): void {
   beforeEach(({ task, onTestFinished }) => {
@@ -36,5 +39,5 @@ export function installCleanup(): void {
       return runNewestFirst(cleanups);
     });
   });
-  afterAll(() => runNewestFirst(fileCleanups));
+  afterAll(runDeferred);
 }

@@ -15,37 +15,52 @@ export interface TopologyOptions {
   args?: string[];
   /** How long a master may be silent before another takes its place. */
   downAfterMs?: number;
+  /** Starts a proxy for a server that holds data. The server announces it, so that clients find no way around. */
+  front?: () => Promise<{ port: number; leadTo(port: number | undefined): void }>;
 }
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
 const REPLICATION = ["--repl-diskless-sync-delay", "0"];
 
-async function startServer({ binary, dir, args = [] }: TopologyOptions, name: string, ownArgs: string[]) {
-  const options = { binary, dir: join(dir, name), args: [...REPLICATION, ...ownArgs, ...args] };
+export async function startServer({ binary, dir, args = [], front }: TopologyOptions, name: string, own: string[]) {
+  const proxy = await front?.();
+  const announced = proxy ? ["replica", "cluster"].flatMap((to) => [`--${to}-announce-port`, `${proxy.port}`]) : [];
+  const options = { binary, dir: join(dir, name), args: [...REPLICATION, ...announced, ...own, ...args] };
   mkdirSync(options.dir, { recursive: true });
   let running = await spawnRedis(options);
   const { port } = running;
-  const kill = () => running.stop("SIGKILL");
+  proxy?.leadTo(port);
+  const kill = () => running.stop("SIGKILL").then(() => proxy?.leadTo(undefined));
   return {
     port,
+    publicPort: proxy?.port ?? port,
     kill,
     signal: (signal: NodeJS.Signals) => void process.kill(running.pid, signal),
     /** On the same port and data. */
     async restart(moreArgs: string[] = []) {
       await kill();
       running = await spawnRedis({ ...options, port, args: [...options.args, ...moreArgs] });
+      proxy?.leadTo(port);
     },
     call: (...command: (string | number)[]) => callOnce(port, command),
   };
 }
 
-async function callOnce(port: number, [name, ...args]: (string | number)[]) {
+type Reply = ReturnType<typeof JSON.parse>;
+
+async function callOnce(port: number, [name, ...args]: (string | number)[]): Promise<Reply> {
   const redis = new Redis(port, "127.0.0.1", { retryStrategy: null, commandTimeout: 3000, enableReadyCheck: false });
   return redis
     .on("error", () => {})
     .call(String(name), ...args)
     .finally(() => redis.disconnect());
+}
+
+function serverAt<Kind extends Server>(servers: Kind[], publicPort: number): Kind {
+  const found = servers.find((server) => server.publicPort === publicPort);
+  if (!found) throw new Error(`No server has the port ${publicPort}.`);
+  return found;
 }
 
 const isInSync = async (replica: Server) => /master_link_status:up/.test(await replica.call("info", "replication"));
@@ -54,20 +69,20 @@ const isInSync = async (replica: Server) => /master_link_status:up/.test(await r
 export async function startSentinelSet(options: TopologyOptions) {
   const { binary, dir, downAfterMs = 2000 } = options;
   const first = await startServer(options, "server-0", []);
-  const follow = ({ port }: Server) => ["--replicaof", "127.0.0.1", String(port)];
+  const follow = ({ publicPort }: Server) => ["--replicaof", "127.0.0.1", String(publicPort)];
   const servers = [
     first,
     ...(await Promise.all([1, 2].map((n) => startServer(options, `server-${n}`, follow(first))))),
   ];
   for (const replica of servers.slice(1)) await eventually(() => isInSync(replica));
 
-  const sentinels = [];
+  const sentinels: { port: number; kill(): unknown }[] = [];
   for (const n of [0, 1, 2]) {
     const [port, file] = [await freePort(), join(dir, `sentinel-${n}.conf`)];
     const lines = [
       `port ${port}`,
       "bind 127.0.0.1",
-      `sentinel monitor main 127.0.0.1 ${first.port} 2`,
+      `sentinel monitor main 127.0.0.1 ${first.publicPort} 2`,
       `sentinel down-after-milliseconds main ${downAfterMs}`,
       "sentinel failover-timeout main 3000",
     ];
@@ -78,8 +93,8 @@ export async function startSentinelSet(options: TopologyOptions) {
   }
 
   async function master(): Promise<Server> {
-    const [, port] = await callOnce(sentinels.at(-1).port, ["sentinel", "get-master-addr-by-name", "main"]);
-    return servers.find((server) => server.port === Number(port));
+    const [, port] = await callOnce(Number(sentinels.at(-1)?.port), ["sentinel", "get-master-addr-by-name", "main"]);
+    return serverAt(servers, Number(port));
   }
 
   /** Resolves once both replicas follow the master, and every sentinel knows them and its peers. */
@@ -99,8 +114,11 @@ export async function startSentinelSet(options: TopologyOptions) {
     sentinels,
     master,
     whenWhole,
-    /** Starts a server that was killed, as a replica of the present master. */
-    rejoin: async (server: Server) => server.restart(follow(await master())),
+    /** Starts a server that was killed, as a replica if another is the master by now. */
+    async rejoin(server: Server) {
+      const present = await master();
+      await server.restart(present === server ? ["--replicaof", "no", "one"] : follow(present));
+    },
     stop: () => Promise.all([...sentinels, ...servers].map(({ kill }) => kill())),
   };
 }
@@ -111,19 +129,27 @@ export async function startCluster(options: TopologyOptions) {
   const servers: (Server & { id: string; busPort: number })[] = [];
   for (let n = 0; n < 6; n++) {
     const busPort = await freePort();
-    const settings = { enabled: "yes", port: busPort, "node-timeout": downAfterMs, "allow-replica-migration": "no" };
+    const settings = {
+      enabled: "yes",
+      port: busPort,
+      "announce-bus-port": busPort,
+      "node-timeout": downAfterMs,
+      "allow-replica-migration": "no",
+    };
     const args = Object.entries(settings).flatMap(([name, value]) => [`--cluster-${name}`, String(value)]);
     const server = await startServer(options, `server-${n}`, args);
     servers.push({ ...server, busPort, id: await server.call("cluster", "myid") });
   }
-  const bounds = [0, 5461, 10923, 16384];
+  const firstSlot = (n: number) => Math.round((n * 16384) / 3);
   for (const [n, server] of servers.entries()) {
     await server.call("cluster", "set-config-epoch", n + 1);
-    if (n < 3) await server.call("cluster", "addslotsrange", bounds[n], bounds[n + 1] - 1);
+    if (n < 3) await server.call("cluster", "addslotsrange", firstSlot(n), firstSlot(n + 1) - 1);
     for (const { port, busPort } of servers.slice(0, n))
       await server.call("cluster", "meet", "127.0.0.1", port, busPort);
   }
-  for (const n of [0, 1, 2]) await eventually(() => servers[n + 3].call("cluster", "replicate", servers[n].id));
+  for (const [n, { id }] of servers.slice(0, 3).entries()) {
+    await eventually(() => servers[n + 3]?.call("cluster", "replicate", id));
+  }
 
   /** Resolves once every node sees three masters, each with a replica that is in sync. */
   async function whenWhole() {
@@ -143,8 +169,9 @@ export async function startCluster(options: TopologyOptions) {
   async function masterOf(key: string) {
     const ask = async (server: Server) => {
       const slot = await server.call("cluster", "keyslot", key);
-      const [, , [, port]] = (await server.call("cluster", "slots")).find(([from, to]) => from <= slot && slot <= to);
-      return servers.find((candidate) => candidate.port === port);
+      const ranges = await server.call("cluster", "slots");
+      const [, , [, port]] = ranges.find(([from, to]: [number, number]) => from <= slot && slot <= to);
+      return serverAt(servers, port);
     };
     return Promise.any(servers.map(ask));
   }
@@ -157,7 +184,7 @@ export async function startCluster(options: TopologyOptions) {
   /** Moves the slot of a key to another master, a few keys at a time, as redis-cli's resharding does. */
   async function moveSlotOf(key: string) {
     const [source, all] = await Promise.all([masterOf(key), masters()]);
-    const target = all[(all.indexOf(source) + 1) % all.length];
+    const target = all[(all.indexOf(source) + 1) % all.length] ?? source;
     const slot = await source.call("cluster", "keyslot", key);
     await target.call("cluster", "setslot", slot, "importing", source.id);
     await source.call("cluster", "setslot", slot, "migrating", target.id);
@@ -172,7 +199,7 @@ export async function startCluster(options: TopologyOptions) {
   }
 
   return {
-    url: `redis+cluster://${servers.slice(0, 3).map(({ port }) => `127.0.0.1:${port}`)}`,
+    url: `redis+cluster://${servers.slice(0, 3).map(({ publicPort }) => `127.0.0.1:${publicPort}`)}`,
     servers,
     masters,
     masterOf,

@@ -1,0 +1,48 @@
+import { appendFileSync, closeSync, openSync, readSync } from "node:fs";
+import { now } from "../time.ts";
+
+/** What the agent's own code did and was given. An execution is one call of a step's function. */
+export type Deed =
+  | { did: "start"; taskId: string }
+  | { did: "begin"; step: number; execution: string; key: string }
+  | { did: "finish"; step: number; execution: string }
+  /** The executor has been handed this execution's result, so the step is recorded as finished. */
+  | { did: "get"; step: number; execution: string }
+  /** The run's signal has aborted. */
+  | { did: "stop" };
+
+export type RunEntry = Deed & { label: string; run: string };
+/** The tasks of which a worker still has something in memory after a collection, and how many timers it has. */
+export type Census = { did: "census"; holds: string[]; timers: number };
+export type Entry = (RunEntry | Census) & { at: number; pid: number };
+
+/** One write to a file that all workers append to. It survives a kill, as an effect on another system would. */
+export function record(entry: RunEntry | Census): void {
+  const file = process.env.CHAOS_LEDGER;
+  if (file) appendFileSync(file, `${JSON.stringify({ ...entry, at: now(), pid: process.pid })}\n`);
+}
+
+/** Reads the ledger as it grows. */
+export class Ledger {
+  readonly file: string;
+  readonly #entries: Entry[] = [];
+  #position = 0;
+
+  constructor(file: string) {
+    this.file = file;
+    appendFileSync(file, "");
+  }
+
+  /** All entries so far, or those from a position on. */
+  read(from = 0): Entry[] {
+    const descriptor = openSync(this.file, "r");
+    const buffer = Buffer.allocUnsafe(1 << 18);
+    for (let size = 1; size > 0; this.#position += size) {
+      const filled = buffer.subarray(0, readSync(descriptor, buffer, { position: this.#position }));
+      size = filled.lastIndexOf("\n") + 1;
+      for (const line of filled.toString("utf8", 0, size).split("\n")) if (line) this.#entries.push(JSON.parse(line));
+    }
+    closeSync(descriptor);
+    return this.#entries.slice(from);
+  }
+}

@@ -1,0 +1,53 @@
+import type { Act, Plan } from "../agent/plan.ts";
+import type { Random } from "../random.ts";
+
+/** A task, and how its caller behaves. */
+export interface Errand {
+  plan: Plan;
+  send: "streaming" | "immediate" | "blocking";
+  /** Sends the first message twice at once, and once more after the end. */
+  repeats?: boolean;
+  webhook?: boolean;
+  /** A second reader joins after this long. */
+  watchAfterMs?: number;
+  cancelAfterMs?: number;
+}
+
+const some = (count: number, make: () => Act): Act[] => Array.from({ length: count }, make);
+
+const step = (random: Random): Act => ({
+  do: "step",
+  chunks: random.between(1, 3),
+  pauseMs: random.between(0, 60),
+  failsOnce: random.chance(0.05),
+});
+const sleep = (random: Random): Act => ({ do: "sleep", ms: random.between(50, 1500) });
+
+function call(random: Random): Act {
+  const acts = [step(random), random.pick<Act>([step(random), sleep(random), { do: "ask" }])];
+  return { do: "call", acts, stream: random.chance(0.5) };
+}
+
+const KINDS: ((random: Random) => Act[])[] = [
+  (random) => [step(random)],
+  (random) => [{ do: "step", chunks: random.between(10, 30), pauseMs: random.between(5, 60) }],
+  (random) => [{ do: "note" }, ...some(random.between(2, 5), () => step(random)), { do: "note" }],
+  (random) => [step(random), { do: "ask" }, { do: "note" }, { do: "ask" }, step(random)],
+  (random) => [step(random), { do: "approval" }, step(random), { do: "approval" }],
+  (random) => [{ do: "note" }, step(random), sleep(random), step(random)],
+  (random) => [step(random), call(random), step(random)],
+];
+
+/** A few run for longer than a lease, so that a worker which wakes up finds some still running elsewhere. */
+const long = (random: Random): Act[] => some(random.between(4, 8), () => ({ do: "step", chunks: 4, pauseMs: 300 }));
+
+export function errandOf(label: string, random: Random): Errand {
+  return {
+    plan: { label, acts: (random.chance(0.06) ? long : random.pick(KINDS))(random) },
+    send: random.pick(["streaming", "immediate", "blocking"]),
+    repeats: random.chance(0.2),
+    webhook: random.chance(0.25),
+    watchAfterMs: random.chance(0.25) ? random.between(0, 300) : undefined,
+    cancelAfterMs: random.chance(0.1) ? random.between(0, 800) : undefined,
+  };
+}

@@ -1,0 +1,106 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { StreamResponse } from "../../packages/protocol/src/index.ts";
+import { postRpc } from "../../test/support/rpc.ts";
+import { sseEvents } from "../../test/support/sse.ts";
+import type { Service } from "../system/service.ts";
+import type { System } from "../system/system.ts";
+
+/** Above a stream's heartbeat, a blocking send's wait, and the time that a gateway gives Redis. */
+const SILENCE_MS = 7000;
+const RETRY_PAUSE_MS = 250;
+export const UNAVAILABLE = -32055;
+
+type Headers = Record<string, string>;
+type Json = ReturnType<typeof JSON.parse>;
+
+/** An answer that trying again would not change. */
+export class Refusal extends Error {
+  readonly code: number;
+
+  constructor({ code, message }: { code: number; message: string }) {
+    super(`${code}: ${message}`);
+    this.code = code;
+  }
+}
+
+export const originOf = ({ proxy }: Service): string => `http://127.0.0.1:${proxy?.port}`;
+export const agentAt = (origin: string): string => `${origin}/agents/chaos`;
+
+function resultOf(body: Json): Json {
+  if (!body.error) return body.result;
+  throw [UNAVAILABLE, 503].includes(body.error.code) ? new Error(body.error.message) : new Refusal(body.error);
+}
+
+/** Requests as a careful caller makes them: after a break, a silence or a 503, the same again to the next server. */
+export class Transport {
+  retries = 0;
+  readonly #system: System;
+  readonly #givenUp: AbortSignal;
+  #turn = 0;
+
+  constructor(system: System, givenUp: AbortSignal) {
+    this.#system = system;
+    this.#givenUp = givenUp;
+  }
+
+  call(method: string, params: object, headers?: Headers): Promise<Json> {
+    return this.#persist(this.#system.roles.gateway, async (origin, signal) =>
+      resultOf(await (await postRpc(agentAt(origin), method, params, { headers, signal })).json()),
+    );
+  }
+
+  operate(path: string, body: object, headers: Headers): Promise<void> {
+    const request = {
+      method: "POST",
+      body: JSON.stringify(body),
+      headers: { "Content-Type": "application/json", ...headers },
+    };
+    return this.#persist(this.#system.roles.gateway, async (origin, signal) =>
+      resultOf(await (await fetch(`${origin}/admin/${path}`, { ...request, signal })).json()),
+    );
+  }
+
+  /** Reads a stream until it closes cleanly. `next` gives the request, anew after each break. */
+  stream(
+    next: () => { method: string; params: object; cursor?: number },
+    onEvent: (id: number, event: StreamResponse) => void,
+  ): Promise<void> {
+    const { gateway, fanout } = this.#system.roles;
+    const servers = next().method === "SubscribeToTask" ? [...fanout, ...gateway] : gateway;
+    return this.#persist(servers, async (origin, signal, isAlive) => {
+      const { method, params, cursor } = next();
+      const headers: Headers = cursor === undefined ? {} : { "Last-Event-ID": String(cursor) };
+      const response = await postRpc(agentAt(origin), method, params, { headers, signal });
+      if (response.status === 204) return;
+      if (response.headers.get("content-type")?.includes("json")) resultOf(await response.json());
+      for await (const { id, data } of sseEvents(response, { onComment: isAlive })) {
+        isAlive();
+        onEvent(Number(id), resultOf(data));
+      }
+    });
+  }
+
+  async #persist<Result>(
+    servers: Service[],
+    attempt: (origin: string, signal: AbortSignal, isAlive: () => void) => Promise<Result>,
+  ): Promise<Result> {
+    for (let turn = this.#turn++; ; turn++, this.retries++) {
+      this.#givenUp.throwIfAborted();
+      const server = servers[turn % servers.length];
+      if (!server) throw new Error("There is no server to ask.");
+      const stopper = new AbortController();
+      const stop = (): void => stopper.abort();
+      const silence = setTimeout(stop, SILENCE_MS);
+      this.#givenUp.addEventListener("abort", stop);
+      try {
+        return await attempt(originOf(server), stopper.signal, () => silence.refresh());
+      } catch (error) {
+        if (error instanceof Refusal) throw error;
+      } finally {
+        clearTimeout(silence);
+        this.#givenUp.removeEventListener("abort", stop);
+      }
+      await delay(RETRY_PAUSE_MS);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { randomInt } from "node:crypto";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { redisBinary } from "../packages/longhaul/src/local-redis/binary.ts";
+import { shellWord } from "../packages/longhaul/src/shell.ts";
+import { runDeferred } from "../test/support/cleanup.ts";
+import { type FaultOptions, runFaults } from "./modes/faults.ts";
+import { runMutants } from "./modes/mutants.ts";
+import type { Common } from "./modes/options.ts";
+import { runOverload } from "./modes/overload.ts";
+import { runSoak } from "./modes/soak.ts";
+import { runTakeover } from "./modes/takeover.ts";
+import { report } from "./report.ts";
+import { TOPOLOGIES } from "./system/redis.ts";
+
+function count(flags: string, description: string, byDefault: number, least = 1): Option {
+  return new Option(flags, description).default(byDefault).argParser((text) => {
+    if (/^\d{1,7}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${least} to 9999999.`);
+  });
+}
+
+const program = new Command("npm run chaos --").description("Tests Longhaul's promises on real processes.");
+
+/** `run` says whether the test was passed. */
+function mode<Options extends Common>(name: string, run: (options: Options) => Promise<boolean>): Command {
+  return program
+    .command(name, { isDefault: name === "faults" })
+    .addOption(new Option("--seed <text>", "fixes the tasks and the faults").default(`${randomInt(1e6)}`, "a new one"))
+    .addOption(new Option("--topology <name>", "how Redis is set up").choices(TOPOLOGIES).default("single"))
+    .option("--redis-binary <path>", "a redis-server or valkey-server (default: the one that Longhaul finds)")
+    .action(async (given: Options, command: Command) => {
+      const flags = command.options.flatMap((option) => {
+        const value = command.getOptionValue(option.attributeName());
+        return value === undefined ? [] : `${option.long} ${shellWord(String(value))}`;
+      });
+      const again = `npm run chaos -- ${name} ${flags.join(" ")}`;
+      console.log(again);
+      const options = { ...given, redisBinary: given.redisBinary ?? (await redisBinary({ install: true })) };
+      const hasPassed = await run(options).catch((error: unknown) => console.error(error));
+      console.log(hasPassed ? "\nPassed." : `\nFailed. To repeat it: ${again}`);
+      await leave(hasPassed ? 0 : 1);
+    });
+}
+
+async function leave(status: number): Promise<never> {
+  await runDeferred();
+  process.exit(status);
+}
+
+mode("faults", async (options: FaultOptions) => report(await runFaults(options)))
+  .description("judge the eight promises under faults")
+  .addOption(count("--tasks <count>", "how many tasks callers send", 1000))
+  .addOption(count("--faults <count>", "how many faults are spread among them", 23, 0))
+  .option("--only <kinds>", "the kinds of fault to use, with commas between", (text) => text.split(/\s*,\s*/));
+mode("mutants", runMutants).description("see that the checker catches builds that lack a safeguard");
+mode("takeover", runTakeover)
+  .description("time how soon a killed worker's tasks run elsewhere")
+  .addOption(count("--kills <count>", "how many workers to kill", 100));
+mode("overload", runOverload)
+  .description("offer five times what the workers can do")
+  .addOption(count("--seconds <count>", "for how long", 180));
+mode("soak", runSoak)
+  .description("see that memory and connections level off")
+  .addOption(count("--minutes <count>", "for how long", 20))
+  .addOption(count("--rate <count>", "tasks a second", 25));
+
+// The processes have groups of their own, so that Ctrl-C does not reach them.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => leave(130));
+process.once("uncaughtException", (error) => {
+  console.error(error);
+  leave(1);
+});
+await program.parseAsync();

@@ -1,0 +1,64 @@
+import { postRpc, userMessage } from "../../test/support/rpc.ts";
+import type { Plan } from "../agent/plan.ts";
+import { startReceiver } from "../clients/receiver.ts";
+import { type Frame, isTerminal } from "../clients/seen.ts";
+import { agentAt, originOf, UNAVAILABLE } from "../clients/transport.ts";
+import { percentile, spread, tally } from "../figures.ts";
+import { Random } from "../random.ts";
+import { startSystem } from "../system/system.ts";
+import { now, within } from "../time.ts";
+import { watchGauges } from "./gauges.ts";
+import type { Common } from "./options.ts";
+import { atRate } from "./pace.ts";
+
+/** The slots set the capacity, so that the tool can offer five times that on the same machine. */
+const SLOTS = 32;
+const TASK_MS = 800;
+const CAPACITY: number = (SLOTS * 1000) / TASK_MS;
+const QUICK_MS = 500;
+const PATIENCE_MS = 90_000;
+
+/** Offers five times what the workers can do, and never sends a refused task again. Webhooks tell how tasks end. */
+export async function runOverload(options: Common & { seconds: number }): Promise<boolean> {
+  const env = { LONGHAUL_CONCURRENCY: String(SLOTS), LONGHAUL_MAX_QUEUED_TASKS: "400", LONGHAUL_RETENTION: "10s" };
+  const counts = { gateway: 1, fanout: 0, worker: 1 };
+  const system = await startSystem({ ...options, counts, env, keepsLedger: false });
+  const receiver = await startReceiver(new Random(options.seed));
+  const [url = ""] = system.roles.gateway.map((gateway) => agentAt(originOf(gateway)));
+  const accepted: Frame[][] = [];
+  const refusalTimes: number[] = [];
+  const surprises: string[] = [];
+
+  async function offer(label: string): Promise<void> {
+    const plan: Plan = { label, acts: [{ do: "step", chunks: 1, pauseMs: TASK_MS }] };
+    const frames: Frame[] = [];
+    const configuration = {
+      returnImmediately: true,
+      taskPushNotificationConfig: { url: receiver.urlFor(label, frames) },
+    };
+    const sentAt = now();
+    const response = await postRpc(url, "SendMessage", { message: userMessage(JSON.stringify(plan)), configuration });
+    const { error } = JSON.parse(await response.text());
+    if (!error) return void accepted.push(frames);
+    receiver.forget(label);
+    const isClear = error.code === UNAVAILABLE && response.headers.has("retry-after") && /Too many/.test(error.message);
+    if (isClear) refusalTimes.push(now() - sentAt);
+    else surprises.push(error.message);
+  }
+
+  const durationMs = options.seconds * 1000;
+  const [offered, isBounded] = await Promise.all([
+    atRate(5 * CAPACITY, durationMs, (nth) => offer(`task-${nth}`).catch((error) => surprises.push(String(error)))),
+    watchGauges(system, durationMs),
+  ]);
+  const completed = (): number => accepted.filter((frames) => frames.find(isTerminal)?.state === "COMPLETED").length;
+  const inTime = completed();
+  const isDone = await within(PATIENCE_MS, () => completed() + refusalTimes.length + surprises.length === offered);
+
+  const perSecond = (count: number): string => `${(count / options.seconds).toFixed(0)} a second`;
+  console.log(`\nOffered ${perSecond(offered)} to slots that hold ${CAPACITY}, and completed ${perSecond(inTime)}`);
+  console.log(`Accepted ${accepted.length}, of which ${completed()} completed`);
+  console.log(`Refused with 503 and Retry-After: ${spread(refusalTimes)}`);
+  console.log(`Other answers: ${tally(surprises)}`);
+  return isBounded && isDone && surprises.length === 0 && percentile(refusalTimes, 0.99) <= QUICK_MS;
+}
