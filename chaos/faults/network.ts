@@ -52,7 +52,7 @@ const on =
   (side: keyof typeof between, harm: Harm): Fault =>
   (system, random) => ({
     target: `connections of ${side}`,
-    async run() {
+    async run(): Promise<string> {
       const links = between[side](system).flatMap((proxy) => proxy.links());
       const hit = await harm(links, random);
       for (const link of links) link.heal();

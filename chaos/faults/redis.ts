@@ -8,7 +8,7 @@ const toRedis =
   (harm: (redis: RedisSet, random: Random) => Promise<unknown>): Fault =>
   ({ redis }, random) => ({
     target: "redis",
-    async run() {
+    async run(): Promise<undefined> {
       await harm(redis, random);
       await redis.whenWhole();
     },

@@ -18,12 +18,18 @@ export type Topology = (typeof TOPOLOGIES)[number];
 const CLUSTER_PARTITIONS = 4;
 const FAILOVER = { timeout: 90_000, interval: 200 };
 
+interface Master {
+  server: Server;
+  /** Waits until another has taken its place or, if there is no other, for a while. */
+  whenReplaced(): Promise<unknown>;
+}
+
 export interface RedisSet {
   /** The settings that Longhaul needs for it. */
   env: Record<string, string>;
   servers: Server[];
-  /** A master that holds tasks, and what waits until another has taken its place. */
-  pickMaster(random: Random): Promise<{ server: Server; whenReplaced(): Promise<unknown> }>;
+  /** One that holds tasks. */
+  pickMaster(random: Random): Promise<Master>;
   /** Starts a server that was killed. */
   revive(server: Server): Promise<void>;
   whenWhole(): Promise<void>;
@@ -48,7 +54,7 @@ async function sentinel(options: TopologyOptions): Promise<RedisSet> {
   return {
     ...set,
     env: { REDIS_URL: set.url, LONGHAUL_MIN_REPLICAS: "1" },
-    async pickMaster() {
+    async pickMaster(): Promise<Master> {
       const server = await set.master();
       // Until the other replica follows the new master, it would confirm writes to the old one.
       const isReplaced = async (): Promise<boolean> => {
@@ -68,7 +74,7 @@ async function cluster(options: TopologyOptions): Promise<RedisSet> {
   return {
     ...set,
     env: { REDIS_URL: set.url, LONGHAUL_MIN_REPLICAS: "1", LONGHAUL_PARTITIONS: String(CLUSTER_PARTITIONS) },
-    async pickMaster(random) {
+    async pickMaster(random): Promise<Master> {
       const tag = random.pick(tags);
       const server = await set.masterOf(tag);
       return { server, whenReplaced: () => eventually(async () => (await set.masterOf(tag)) !== server, FAILOVER) };
