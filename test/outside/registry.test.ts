@@ -1,5 +1,6 @@
 import { defineAgent } from "longhaul";
 import { expect, test } from "vitest";
+import { metrics } from "../../packages/telemetry/src/index.ts";
 import { cardOf, serve } from "../client/support.ts";
 import { startEverything } from "../protocol/server.ts";
 import { eventually, startRedis } from "../support/index.ts";
@@ -135,9 +136,13 @@ test("workers take in a new card, and find the agent unhealthy while it has none
       { interval: 250 },
     );
 
+  const trips = async () =>
+    (await metrics.breakerTrips.get()).values.find(({ labels }) => labels.target === "agent").value;
+  const tripsBefore = await trips();
   await it.register("far", far, { breaker: { failures: 1 } });
   far.card = undefined;
   await becomes({ healthy: false, version: "1.0.0", problem: expect.stringContaining("503") });
   far.card = { ...card, version: "2.0.0" };
   await becomes({ healthy: true, version: "2.0.0", problem: undefined });
+  expect(await trips()).toBeGreaterThan(tripsBefore);
 });

@@ -84,7 +84,7 @@ export const metrics = {
 
 // A series that is first seen at 1 shows no increase, so those that alerts watch start at 0.
 for (const outcome of ["delivered", "retrying", "given_up"]) metrics.webhooks.inc({ outcome }, 0);
-metrics.breakerTrips.inc({ target: "webhook" }, 0);
+for (const target of ["webhook", "agent"]) metrics.breakerTrips.inc({ target }, 0);
 
 /** Starts an agent's series at 0, if they have not started. */
 export function startCounting(agent: string): void {

@@ -12,6 +12,7 @@ import {
 } from "@longhaul/outside";
 import type { Logger } from "@longhaul/platform";
 import type { Store } from "@longhaul/store";
+import { metrics } from "@longhaul/telemetry";
 import { LRUCache } from "lru-cache";
 
 const CHECKS_AT_A_TIME = 100;
@@ -71,7 +72,10 @@ export class Lines {
     );
     if (!before || !after || isHealthy(before, now) === isHealthy(after, now)) return;
     if (isHealthy(after, now)) this.#log.info({ agent: agent.name }, "an outside agent is healthy again");
-    else this.#log.warn({ agent: agent.name, problem: problemOf(after) }, "an outside agent is unhealthy");
+    else {
+      metrics.breakerTrips.inc({ target: "agent" });
+      this.#log.warn({ agent: agent.name, problem: problemOf(after) }, "an outside agent is unhealthy");
+    }
   }
 
   #lineTo({ name, registeredAt, access }: OutsideAgent): Promise<Line> {
