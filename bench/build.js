@@ -1,0 +1,13 @@
+// Compiles the benchmark into bench/dist/, so that it runs on a Node that does not read TypeScript.
+import { build } from "esbuild";
+
+await build({
+  entryPoints: ["bench/src/main.ts", "bench/src/servers/*.ts"],
+  entryNames: "[name]",
+  outdir: "bench/dist",
+  bundle: true,
+  packages: "external",
+  format: "esm",
+  platform: "node",
+  logLevel: "warning",
+});

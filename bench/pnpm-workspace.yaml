@@ -1,0 +1,7 @@
+# A workspace of its own, so that the peers are installed for the benchmark alone.
+packages: []
+
+allowBuilds:
+  "@scarf/scarf": false
+
+verifyDepsBeforeRun: false
