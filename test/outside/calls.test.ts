@@ -7,7 +7,7 @@ import { answer, counted, scriptedAgent, task } from "../client/support.ts";
 import { forever, gate, resultOf, statusText } from "../engine/harness.ts";
 import { labAgent, startEverything } from "../protocol/server.ts";
 import { eventually, startRedis, userMessage } from "../support/index.ts";
-import { outcomeOf, parentOf, texts } from "./support.ts";
+import { outcomeOf, parentOf, registerAt, texts } from "./support.ts";
 
 const redis = await startRedis();
 
@@ -132,6 +132,19 @@ describe("a call", () => {
     expect(params.configuration.returnImmediately).toBe(true);
   });
 
+  test("sends a stored file as a link that needs no credential", async () => {
+    const far = await scripted(async (response, { params }) => {
+      const content = await (await fetch(params.message.parts[0].url)).text();
+      answer(response, { task: task("COMPLETED", `read ${content}`) });
+    });
+    const parent = farAgent("sender", {
+      skill: { run: async (ctx) => outcomeOf(ctx.call("c", "far", await ctx.files.write("the brief"))) },
+    });
+    const { url } = await startEverything([parent], { redisUrl: redis.url, prefix: "files", pushAllow: "127.0.0.1" });
+    await registerAt(url, "far", far);
+    expect((await createClient(`${url}/agents/sender`).send("go")).text).toBe("read the brief");
+  });
+
   test("checks the result against the output schema on the agent's card", async () => {
     const it = await parentOf(redis, { far: onSecond("typed") }, (ctx) =>
       ctx.call("c", { skill: "main", version: ">=0", agent: "far" }, "go").then(
@@ -162,23 +175,22 @@ describe("a call", () => {
     await eventually(() => far.calls.some(({ method, params }) => method === "CancelTask" && params.id === "t"));
   });
 
-  test("keeps its message id through retries, and three failures take the agent out of routing for a minute", async () => {
+  test.each([
+    ["has no list of tasks", (response) => refuse(response, -32601, "No such method.")],
+    ["still lists its tasks", (response) => answer(response, { tasks: [] })],
+  ])("that fails three times takes an agent that %s out of routing for a minute", async (_, list) => {
     let isDown = true;
-    const far = await scripted((response) =>
-      isDown
-        ? response.writeHead(503).end("token s3cret is busy")
-        : answer(response, { task: task("COMPLETED", "up") }),
-    );
-    const it = await parentOf(
-      redis,
-      { far: { ...far, registration: { credentials: { token: "s3cret" } } } },
-      callFar(),
-    );
+    const far = await scripted((response, { method }) => {
+      if (method === "ListTasks") return list(response);
+      if (isDown) return response.writeHead(503).end("token s3cret is busy");
+      answer(response, { task: task("COMPLETED", "up") });
+    });
+    const registration = { credentials: { token: "s3cret" } };
+    const it = await parentOf(redis, { far: { ...far, registration } }, callFar());
     expect(resultOf(await it.send())).toMatch(/^unreachable: .*token \[secret\] is busy/);
     expect(await it.registration("far")).toMatchObject({ healthy: false, problem: expect.stringContaining("503") });
-    const seen = far.calls.length;
     expect(resultOf(await it.send())).toMatch(/^no_agent: /);
-    expect(far.calls).toHaveLength(seen);
+    expect(sends(far)).toHaveLength(3);
 
     isDown = false;
     it.store.clock.skip(60_000);

@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { Operations } from "../../packages/operations/src/index.ts";
 import { registerRequestSchema } from "../../packages/operations/src/registration-schemas.ts";
 import { readSettings } from "../../packages/platform/src/index.ts";
@@ -18,6 +19,16 @@ export function adminOf(store) {
     remove: (name) => registrations.remove(call, name),
     registration: async (name) => (await registrations.list(call)).agents.find((agent) => agent.name === name),
   };
+}
+
+/** Registers an outside agent through a gateway. */
+export async function registerAt(gatewayUrl, name, { url }) {
+  const request = {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ name, url }),
+  };
+  expect(await (await fetch(`${gatewayUrl}/admin/agents`, request)).json()).toMatchObject({ name });
 }
 
 /** Serves a parent, as the agent `test`, on a worker with one slot. `outside` is registered under its keys. */

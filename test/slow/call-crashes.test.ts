@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { startSdkAgent } from "../client/sdk-servers.ts";
 import { crashPoints, play, RIGHT, writer } from "../engine/call-crashes.ts";
 import { openTestStore } from "../engine/harness.ts";
-import { adminOf } from "../outside/support.ts";
+import { adminOf, registerAt } from "../outside/support.ts";
 import { startEverything } from "../protocol/server.ts";
 import { AgentClient, expectOneHistory, foldText } from "../support/agent-client.ts";
 import { eventually, startRedis, userMessage } from "../support/index.ts";
@@ -67,11 +67,7 @@ describe.concurrent("SIGKILL, with a task at every stage of a call,", () => {
     const answerOf = (id) =>
       parent.reaches(id, "INPUT_REQUIRED").then(() => parent.start(userMessage("red", { taskId: id })));
 
-    async function register(name, far) {
-      const body = JSON.stringify({ name, url: far.url });
-      const headers = { "Content-Type": "application/json" };
-      expect((await fetch(`${url}/admin/agents`, { method: "POST", headers, body })).status).toBe(200);
-    }
+    const register = (name, far) => registerAt(url, name, far);
     await register("far", child);
 
     /** Starts a task, and answers its question if `stage` lies past that. */

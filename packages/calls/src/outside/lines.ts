@@ -33,17 +33,19 @@ export class Lines {
 
   /** Throws a `LineError` if the agent refuses or cannot be reached. */
   async use<Result>(agent: OutsideAgent, work: (client: Client) => Promise<Result>): Promise<Result> {
+    const result = await this.useAside(agent, work);
+    await this.#recordCall(agent, undefined);
+    return result;
+  }
+
+  /** For a request whose success does not show that calls work, such as the search between two failed sends. */
+  async useAside<Result>(agent: OutsideAgent, work: (client: Client) => Promise<Result>): Promise<Result> {
     const line = await this.#lineTo(agent);
-    const record = (problem?: string): Promise<void> =>
-      // A note on health that cannot be stored is not worth losing the agent's answer over.
-      this.#record(agent, (known, now) => afterCall(known, problem, now)).catch(() => {});
-    const result = await line.use(work).catch(async (error: unknown) => {
-      // Our own faults and aborts say nothing about the agent.
-      if (error instanceof LineError) await record(error.isDown ? error.message : undefined);
+    return line.use(work).catch(async (error: unknown) => {
+      // A refusal counts neither way: it may be the client's own, with no request made.
+      if (error instanceof LineError && error.isDown) await this.#recordCall(agent, error.message);
       throw error;
     });
-    await record();
-    return result;
   }
 
   /** Reads the cards that are due. Workers share them out. */
@@ -61,6 +63,11 @@ export class Lines {
       problem: error instanceof LineError ? error.message : `No card came within ${CHECK_TIMEOUT_MS} ms.`,
     }));
     await this.#record(agent, (known, now) => afterCheck(known, found, now));
+  }
+
+  /** A note on health that cannot be stored is not worth losing the agent's answer over. */
+  #recordCall(agent: OutsideAgent, problem: string | undefined): Promise<void> {
+    return this.#record(agent, (known, now) => afterCall(known, problem, now)).catch(() => {});
   }
 
   async #record(agent: OutsideAgent, edit: (known: OutsideAgent, now: number) => OutsideAgent): Promise<void> {

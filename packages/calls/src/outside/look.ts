@@ -161,7 +161,11 @@ export class Look {
         { taskId: this.#parent.id, agent, problem: error.message },
         "a called agent does not answer",
       );
-      await this.#edit((change) => updateChild(change, key, { failingSince: change.now }));
+      await this.#edit((change) => {
+        // Two looks can overlap, and the first failure counts.
+        if (findChild(change.head, key)?.failingSince === undefined)
+          updateChild(change, key, { failingSince: change.now });
+      });
     } else if (this.#now - failingSince > GIVE_UP_AFTER_MS) {
       return this.#giveUp(`It has not answered for 24 hours. ${error.message}`);
     }

@@ -32,7 +32,7 @@ export async function searchForChild(
   const statusTimestampAfter = contextId ? undefined : new Date(child.since - CLOCK_SKEW_MS).toISOString();
   const filter = { ...call, contextId, statusTimestampAfter, pageSize: PAGE_SIZE };
   try {
-    return await lines.use(agent, async (client) => {
+    return await lines.useAside(agent, async (client) => {
       let pageToken: string | undefined;
       for (let page = 0; page < MOST_PAGES && pageToken !== ""; page++) {
         const { tasks, nextPageToken } = await client.list({ ...filter, pageToken, historyLength: 100 });

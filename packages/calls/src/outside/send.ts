@@ -107,9 +107,9 @@ class OutsideSend {
     return { taskId };
   }
 
-  #send(contextId: string | undefined): Promise<Reply> {
+  async #send(contextId: string | undefined): Promise<Reply> {
     const { message, parent, route } = this.#sending;
-    const { parts, messageId, taskId, metadata } = message;
+    const { parts, messageId, taskId, metadata } = await this.#parts.store.blobs.share(parent, message);
     const { forwardIdentity, profile } = this.#agent;
     return this.#use((client) =>
       client.send(parts, {
