@@ -189,6 +189,7 @@ describe("metrics", () => {
       streams: 1,
     });
     expect(text).not.toMatch(/made-up|flaky/);
+    expect(text).not.toMatch(/^# TYPE \w+_total gauge/m);
     await stream.body.cancel();
     await eventually(async () => (await scrape(url)).sum("longhaul_open_streams") === 0);
 

@@ -18,11 +18,17 @@ let watchesProcess = false;
 
 /** This process's metrics in Prometheus's text format, and the installation's if Redis gave them. */
 export async function scrape(loads: AgentLoad[] | undefined): Promise<string> {
-  // From the first scrape on, since it keeps a timer going that samples the event loop.
-  if (!watchesProcess) collectDefaultMetrics({ register: registry });
-  watchesProcess = true;
+  if (!watchesProcess) watchProcess();
   for (const { agent } of loads ?? []) startCounting(agent);
   return `${await registry.metrics()}\n${await describe(loads).metrics()}`;
+}
+
+/** From the first scrape on, since it keeps a timer going that samples the event loop. */
+function watchProcess(): void {
+  watchesProcess = true;
+  collectDefaultMetrics({ register: registry });
+  // Gauges that are named like counters, which promtool rejects. Each is the sum of one without the suffix.
+  for (const what of ["handles", "requests", "resources"]) registry.removeSingleMetric(`nodejs_active_${what}_total`);
 }
 
 function describe(loads: AgentLoad[] | undefined): Registry {
