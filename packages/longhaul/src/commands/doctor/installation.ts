@@ -5,6 +5,7 @@ import type { Logger, Settings } from "@longhaul/platform";
 import { inspectRedis, type Store } from "@longhaul/store";
 import { leaseRedis } from "../../local-redis/index.ts";
 import { openStorage } from "../../storage.ts";
+import { hasCode } from "../outcome.ts";
 import { attempt, type Finding, ok, problem, warning } from "./finding.ts";
 import { checkMasters } from "./redis.ts";
 
@@ -58,6 +59,11 @@ export async function checkGateway({ url, token }: Settings): Promise<Finding[]>
   if (url === undefined) return [];
   const gateway = createGatewayClient(url, token);
   await gateway.get<{ status: string }>("/readyz", "status");
-  if (token) await gateway.get<{ subject: string }>("/admin/me", "subject");
+  if (token) {
+    await gateway.get<{ subject: string }>("/admin/me", "subject").catch((error: unknown) => {
+      // A caller's token is known, and only lacks a role.
+      if (!(hasCode(error, "PERMISSION_DENIED") && /\brole\b/.test(error.message))) throw error;
+    });
+  }
   return [ok("gateway", `${url} is ready${token ? ", and takes the token" : ""}.`)];
 }

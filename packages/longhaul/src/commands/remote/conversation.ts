@@ -11,9 +11,10 @@ import {
 import { EXIT, hasCode } from "../outcome.ts";
 import { harmless, printJson, printLines, tell } from "../terminal.ts";
 import type { Gateway } from "./gateway.ts";
+import { saveFile } from "./save.ts";
 import { describeStatus, Screen } from "./screen.ts";
 
-export type ConversationFlags = { json?: boolean; stream?: boolean; wait: boolean; input: boolean };
+export type ConversationFlags = { json?: boolean; stream?: boolean; save?: string; wait: boolean; input: boolean };
 
 /** Gives undefined after Ctrl-D. */
 function readLine(): Promise<string | undefined> {
@@ -55,7 +56,8 @@ export class Conversation {
     }
 
     process.once("SIGINT", () => {
-      if (this.#taskId) this.#screen.note(`\nThe task goes on. Pick it up with: ${this.#command()}`);
+      this.#screen.note("");
+      this.#tellHowToGoOn();
       process.exit(EXIT.interrupted);
     });
     try {
@@ -65,17 +67,22 @@ export class Conversation {
         if (!next) break;
         reply = next;
       }
-      this.#print(reply);
+      await this.#print(reply);
       if (!reply.question) return EXIT.done;
       tell(`${describeQuestion(reply.question)}\nAnswer with: ${this.#command("ANSWER")}`);
       return EXIT.asking;
     } catch (error) {
       this.#screen.makeRoom();
+      if (hasCode(error, "STREAM_LOST")) this.#tellHowToGoOn();
       if (!(error instanceof TaskFailedError)) throw error;
-      this.#print(error.reply);
+      await this.#print(error.reply);
       tell(error.message);
       return EXIT.failed;
     }
+  }
+
+  #tellHowToGoOn(): void {
+    if (this.#taskId) this.#screen.note(`The task goes on. Pick it up with: ${this.#command()}`);
   }
 
   async #turn(content: Content | undefined, options: SendOptions): Promise<Reply> {
@@ -113,10 +120,15 @@ export class Conversation {
     return undefined;
   }
 
-  #print(reply: Reply): void {
+  async #print(reply: Reply): Promise<void> {
     const { text, artifacts, message, state } = reply;
+    const { json, save } = this.#flags;
+    const output = message && state === "TASK_STATE_COMPLETED" ? [...artifacts, message] : artifacts;
     this.#screen.makeRoom();
-    if (this.#flags.json) printJson(reply);
-    else this.#screen.end(text, message && state === "TASK_STATE_COMPLETED" ? [...artifacts, message] : artifacts);
+    if (json) printJson(reply);
+    else this.#screen.end(text, output);
+    for (const part of output.flatMap(({ parts }) => parts)) {
+      if (save && (part.raw ?? part.url) !== undefined) this.#screen.note(`Saved ${await saveFile(save, part)}`);
+    }
   }
 }

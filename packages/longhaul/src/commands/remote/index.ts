@@ -16,6 +16,7 @@ function withMessage(command: Command): Command {
     .argument("[text...]", "The message's text, or - to read it from standard input")
     .option("-d, --data <JSON>", "Add a data part: JSON, @FILE, or @- for standard input")
     .option("-f, --file <FILE>", "Attach a file. Can be repeated", repeated)
+    .option("--save <DIR>", "Save the files of the result in this folder")
     .option("--question <ID>", "Which open question this answers (default: the oldest)")
     .option("--no-wait", "Print the task's id, and do not follow it")
     .option("--no-input", "Exit with 3 at a question, as when standard input is no terminal")
