@@ -87,7 +87,13 @@ describe("errors", () => {
     });
     expect(JSON.stringify([task, await app.events(task.id)])).not.toContain("hunter2");
     expect((await app.operator.details(task.id)).timeline).toContainEqual(
-      expect.objectContaining({ type: "error", step: "call", attempt: 3, stack: expect.stringContaining("hunter2") }),
+      expect.objectContaining({
+        type: "error",
+        step: "call",
+        attempt: 3,
+        startedAt: expect.stringMatching(/Z$/),
+        stack: expect.stringContaining("hunter2"),
+      }),
     );
   });
 

@@ -151,7 +151,7 @@ export class Steps {
       const read = readError(ending.thrown);
       report.end("failed", read.error);
       frame.lifetime.end("This attempt of the step has failed.");
-      return this.#recordFailure(request, retries, ending.thrown, read);
+      return this.#recordFailure(request, retries, { thrown: ending.thrown, read, startedAt });
     }
     report.end("succeeded");
     this.#recordSuccess(frame, attempt, {
@@ -216,8 +216,7 @@ export class Steps {
   async #recordFailure(
     { name, retry, call }: StepRequest,
     retries: Retry[],
-    thrown: unknown,
-    read: ReadError,
+    { thrown, read, startedAt }: { thrown: unknown; read: ReadError; startedAt: number },
   ): Promise<boolean> {
     const { head, outbox, log } = this.#replay;
     const { error } = read;
@@ -240,7 +239,7 @@ export class Steps {
           ? { type: "step-failed", name, attempts, error, call }
           : { type: "retry", name, error, delayMs },
       );
-      change.tellOperators({ type: "error", step: name, attempt: attempts, message: error.message, stack });
+      change.tellOperators({ type: "error", step: name, attempt: attempts, startedAt, message: error.message, stack });
     });
     if (delayMs === undefined) return false;
     await outbox.committed();

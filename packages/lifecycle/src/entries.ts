@@ -97,4 +97,4 @@ export type TimelineFact =
   | { type: "held" | "hold-lifted" }
   | { type: "wait-opened"; wait: string; kind: WaitKind; prompt?: string }
   | { type: "wait-closed"; wait: string; outcome: "answered" | "approved" | "declined" | "expired" | "dropped" }
-  | { type: "error"; step?: string; attempt?: number; message: string; stack?: string };
+  | { type: "error"; step?: string; attempt?: number; startedAt?: number; message: string; stack?: string };

@@ -33,6 +33,7 @@ const timelineEntrySchema = z
     actor: z.object({ type: z.enum(["caller", "operator", "worker", "callback"]), id: z.string() }),
     operation: z.string(),
     note: z.string().optional(),
+    startedAt: time.optional().describe("With a step's error: when that attempt started."),
   })
   .describe("Further fields depend on the type.");
 
@@ -130,7 +131,9 @@ export async function readTaskDetails(store: Store, record: TaskRecord, rootUrl?
 }
 
 export function viewTimelineEntry(entry: TimelineEntry): TaskDetails["timeline"][number] {
-  return { ...entry, at: iso(entry.at) };
+  const at = iso(entry.at);
+  if (entry.type !== "error") return { ...entry, at };
+  return { ...entry, at, startedAt: entry.startedAt === undefined ? undefined : iso(entry.startedAt) };
 }
 
 export function viewWait({ name, kind, since, expiresAt, prompt, schema, role }: Wait): TaskDetails["waits"][number] {

@@ -103,9 +103,11 @@ export function spansOf({ steps, timeline }: Pick<TaskDetails, "steps" | "timeli
         close(callOfWait.get(wait) ?? "", entry, {});
         break;
       }
-      case "error":
-        if (step) open("step", step, at, { name: step, outcome: "retrying", tone: "bad" }).entries.push(entry);
+      case "error": {
+        const start = Date.parse(entry.startedAt ?? entry.at);
+        if (step) open("step", step, start, { name: step, outcome: "retrying", tone: "bad" }).entries.push(entry);
         break;
+      }
     }
   }
 
