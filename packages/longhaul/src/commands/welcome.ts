@@ -43,7 +43,7 @@ export function welcome(url: string, agents: AgentManifest[]): string {
   return `
 ${agents.map(({ name }) => `  ${name.padEnd(width)}  ${url}/agents/${name}`).join("\n")}
 
-Try it:
+Try it in the console at ${url}/console, or here:
 
   curl -N ${shellWord(`${url}/agents/${first.name}`)} -H 'Content-Type: application/json' -H 'A2A-Version: 1.0' \\
     -d ${sampleRequest(first)}

@@ -26,10 +26,14 @@ interface ChartProps {
 
 const compact = new Intl.NumberFormat(undefined, { notation: "compact" }).format;
 const clock = (at: unknown): string => hourAndMinute.format(Date.parse(String(at)));
+const localTime = (at: string): number => Date.parse(at) - new Date(at).getTimezoneOffset() * 60_000;
 const AXIS = { axisLine: false, tickLine: false, tick: { fill: "var(--muted)", fontSize: 11 } };
 
 export function Chart({ title, unit, empty, shape, points, series, format }: ChartProps): ReactNode {
   const isEmpty = points.every((point) => series.every(({ key }) => !point[key]));
+  // A sixth of the period apart, at round times.
+  const stepMs = Date.parse(points[1]?.at ?? "") - Date.parse(points[0]?.at ?? "");
+  const ticks = points.map(({ at }) => at).filter((at) => localTime(at) % ((stepMs * points.length) / 6) < stepMs);
   const legend = (
     <span className="legend">
       {series.length > 1 &&
@@ -56,7 +60,7 @@ export function Chart({ title, unit, empty, shape, points, series, format }: Cha
             barCategoryGap="18%"
           >
             <CartesianGrid vertical={false} stroke="var(--line)" />
-            <XAxis {...AXIS} dataKey="at" tickFormatter={clock} minTickGap={48} />
+            <XAxis {...AXIS} dataKey="at" ticks={ticks} tickFormatter={clock} minTickGap={16} />
             <YAxis {...AXIS} width={52} tickCount={4} allowDecimals={false} tickFormatter={format ?? compact} />
             <Tooltip
               isAnimationActive={false}
@@ -86,7 +90,7 @@ export function Chart({ title, unit, empty, shape, points, series, format }: Cha
                 <Line
                   key={key}
                   {...common}
-                  type="monotone"
+                  type="linear"
                   stroke={paint}
                   strokeWidth={1.5}
                   dot={{ r: 1, fill: paint }}

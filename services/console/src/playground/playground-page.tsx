@@ -99,12 +99,17 @@ function NewTask({ names, agent }: { names: string[]; agent: string }): ReactNod
   );
 }
 
+/** On a narrow screen the run is below the form, out of sight. */
+function reveal(element: HTMLElement | null): void {
+  if (element && element.getBoundingClientRect().top > innerHeight / 2) element.scrollIntoView();
+}
+
 function Run({ taskId }: { taskId: string }): ReactNode {
   const { details, error } = useLiveTask(taskId);
   if (!details) return error ? <Problem error={error} /> : <Loading />;
   return (
     <>
-      <div className="row between">
+      <div className="row between" ref={reveal}>
         <StateBadge task={details} />
         <Link to={`/tasks/${taskId}`}>Open task {shortId(taskId)}</Link>
       </div>

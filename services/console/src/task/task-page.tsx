@@ -34,8 +34,10 @@ function LiveTaskPage({ taskId }: { taskId: string }): ReactNode {
   const lead = (
     <div className="row">
       <StateBadge task={details} />
-      <code>{details.id}</code>
-      <CopyButton label="Copy the task's id" text={details.id} />
+      <span className="row">
+        <code>{details.id}</code>
+        <CopyButton label="Copy the task's id" text={details.id} />
+      </span>
     </div>
   );
   return (

@@ -41,7 +41,7 @@ export function Filters(): ReactNode {
     <search className="filters">
       <div className="search" ref={search}>
         <Search />
-        <TextFilter name="q" label="Search" placeholder="Search by id, context, caller or message" />
+        <TextFilter name="q" label="Search" placeholder="Id, context, caller or message" />
         <kbd className="wide-only">/</kbd>
       </div>
       <AgentFilter />
