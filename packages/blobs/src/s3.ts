@@ -1,11 +1,7 @@
 import { Readable } from "node:stream";
 import { NotFound, paginateListObjectsV2, S3 } from "@aws-sdk/client-s3";
-import { Upload } from "@aws-sdk/lib-storage";
 import { type Bucket, inBatches } from "./bucket.ts";
-
-/** The least that S3 takes. Two parts in flight keep the line busy, and memory low. */
-const PART_BYTES: number = 5 * 1024 * 1024;
-const PARTS_AT_ONCE = 2;
+import { upload } from "./s3-upload.ts";
 
 /** Keeps each key as an object. Credentials and region are found as by any AWS tool. */
 export class S3Bucket implements Bucket {
@@ -29,9 +25,8 @@ export class S3Bucket implements Bucket {
     });
   }
 
-  async put(key: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
-    const params = { ...this.#object(key), Body: Readable.from(chunks, { objectMode: false }) };
-    await new Upload({ client: this.#client, params, partSize: PART_BYTES, queueSize: PARTS_AT_ONCE }).done();
+  put(key: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
+    return upload(this.#client, this.#object(key), chunks);
   }
 
   async size(key: string): Promise<number | undefined> {

@@ -4,6 +4,7 @@ import type { Bucket } from "./bucket.ts";
 import { Directory } from "./directory.ts";
 import { storeUnavailable } from "./errors.ts";
 import { pathOf } from "./folders.ts";
+import { passed } from "./garbage.ts";
 import type { FileRef } from "./references.ts";
 
 /** Whoever waits out a failure tries several times a second. */
@@ -43,6 +44,7 @@ export class Shelf {
           });
           if (done) return;
           yield value;
+          passed(value.length);
         }
       } finally {
         await iterator.return?.();
@@ -62,7 +64,11 @@ export class Shelf {
   /** Opens nothing until it is first pulled. */
   async *read(file: FileRef, start: number, end: number): AsyncGenerator<Uint8Array> {
     try {
-      if (start < end) yield* (await this.#opened()).read(keyOf(file), start, end);
+      if (start >= end) return;
+      for await (const chunk of (await this.#opened()).read(keyOf(file), start, end)) {
+        yield chunk;
+        passed(chunk.length);
+      }
     } catch (error) {
       throw this.#failure(error);
     }
