@@ -185,6 +185,22 @@ test("deleting a task removes its files, and deleting a caller its uploads", asy
   expect(own.stored()).toEqual([]);
 });
 
+test("a task that expires takes its files with it", async () => {
+  const own = await serveFiles(
+    redis,
+    async (ctx) => {
+      await ctx.artifact("made").end(await ctx.files.write("made"));
+      await ctx.ask("wait", "Go on?");
+    },
+    { retention: "1s" },
+  );
+  const { id } = await own.send([await own.upload("sent")]);
+  const kept = () => own.stored().filter((name) => name.includes(id));
+  expect(kept()).toHaveLength(2);
+  await own.send([{ text: "yes" }], { taskId: id });
+  await eventually(() => kept().length === 0);
+});
+
 test("where the gateway and the worker share no store, small parts work and large ones name the setting", async () => {
   const run = async (ctx) => {
     if (ctx.text === "write") await ctx.artifact("file").end(await ctx.files.write("made"));

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { createLonghaul } from "../../packages/longhaul/src/server.ts";
 import { agentThat } from "../engine/harness.ts";
@@ -7,9 +7,15 @@ import { defer, rpc, tempFolder, userMessage } from "../support/index.ts";
 
 /** Every file below a folder, by its path from there. */
 export function filesIn(dir: string): string[] {
-  return readdirSync(dir, { recursive: true }).filter((name) =>
-    statSync(join(dir, name), { throwIfNoEntry: false })?.isFile(),
-  );
+  // Not readdir's own recursion, which throws when a folder is removed meanwhile.
+  try {
+    return readdirSync(dir, { withFileTypes: true }).flatMap((entry) =>
+      entry.isFile() ? entry.name : filesIn(join(dir, entry.name)).map((name) => join(entry.name, name)),
+    );
+  } catch (error) {
+    if (error.code === "ENOENT") return [];
+    throw error;
+  }
 }
 
 export const download = async (url: string, init?: RequestInit) =>

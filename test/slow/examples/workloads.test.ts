@@ -11,9 +11,12 @@ import { fileOf, install, post } from "./install.ts";
 
 const redis = await startRedis();
 
-test.each(["tool-loop", "callback", "fan-out"])("the agent of examples/%s is under 100 lines", (example) => {
-  expect(readFileSync(fileOf(example), "utf8").split("\n").length).toBeLessThan(100);
-});
+test.each(["tool-loop", "recording", "callback", "fan-out"])(
+  "the agent of examples/%s is under 100 lines",
+  (example) => {
+    expect(readFileSync(fileOf(example), "utf8").split("\n").length).toBeLessThan(100);
+  },
+);
 
 test("the tool loop pays for no finished model call twice when its worker is killed in the last one", async () => {
   const turns = [];
