@@ -5,7 +5,8 @@ import { freePort } from "../../../packages/longhaul/src/local-redis/process.ts"
 import { built, type Rig } from "../processes.ts";
 import type { System } from "./system.ts";
 
-const REGISTER_WITHIN_MS = 30_000;
+const REGISTER_WITHIN_MS = 60_000;
+const REPLY_WITHIN_MS = 20_000;
 
 /** One node with its defaults, which sync its log to disk, and a service process behind it. */
 export async function startRestate(rig: Rig): Promise<System> {
@@ -27,7 +28,10 @@ export async function startRestate(rig: Rig): Promise<System> {
   };
   await rig.start("restate", [binary], /Ingress HTTP listening/, { env });
 
-  const [adminPool, ingressPool] = [new Pool(`http://127.0.0.1:${admin}`), new Pool(`http://127.0.0.1:${ingress}`)];
+  const [adminPool, ingressPool] = [
+    new Pool(`http://127.0.0.1:${admin}`),
+    new Pool(`http://127.0.0.1:${ingress}`, { headersTimeout: REPLY_WITHIN_MS }),
+  ];
   rig.onClose(() => Promise.all([adminPool.destroy(), ingressPool.destroy()]));
   const call = (text: string): Promise<string> => post(ingressPool, "/bench/work", text);
   for (const deadline = Date.now() + REGISTER_WITHIN_MS; ; await delay(200)) {

@@ -17,7 +17,7 @@ import {
   suspendRun,
 } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
-import { outlastOutage, type Store, type TaskVersion, type Writer } from "@longhaul/store";
+import { outlastOutage, type Store, type TaskRecord, type TaskVersion, type Writer } from "@longhaul/store";
 import { inTrace, metrics, taskFields } from "@longhaul/telemetry";
 import { execute } from "./execute.ts";
 import type { Outcome } from "./outcome.ts";
@@ -31,6 +31,8 @@ export interface RunOptions {
   claimed: TaskVersion;
   /** That of the claim, so that Redis notices if a failover has undone it. */
   writer: Writer;
+  /** The task as it was read before the claim, if nobody else can have written to it since. That saves a read. */
+  beforeClaim?: TaskRecord;
   workerId: string;
   log: Logger;
   debug: boolean;
@@ -114,15 +116,13 @@ export class Run {
     return !this.#abandoned.signal.aborted && isOwnedBy(this.#version.head, this.#replay.head.run.epoch);
   }
 
-  /** Reads after the claim, when no earlier owner can add anything. */
+  /** Any other read comes after the claim, when no earlier owner can add anything. */
   async #start(): Promise<void> {
     const replay = this.#replay;
-    const { tasks } = this.#options.store;
-    const { id, run } = replay.head;
-    const [record, [message], journal, log] = await this.#read(() =>
-      Promise.all([tasks.read(id), tasks.history(id, 0, 1), tasks.journal(id), run.epoch > 1 ? tasks.events(id) : []]),
-    );
-    this.#version = record && message ? record : this.#asDeleted();
+    const { store, claimed, beforeClaim } = this.#options;
+    const record = beforeClaim ?? (await this.#read(() => store.tasks.read(replay.head.id, "run")));
+    const { message, journal = [], log = [] } = record ? await this.#read(() => store.tasks.pastOf(record)) : {};
+    this.#version = record && message ? (beforeClaim ? claimed : record) : this.#asDeleted();
     if (!this.#isOwner || !message) return;
 
     replay.journal.absorb(journal);

@@ -37,8 +37,17 @@ export const taskMachine = setup({ types: { events: {} as { type: Trigger } } })
   },
 });
 
+/** The machine has no context, so it gives the same answer each time, and working one out takes long. */
+const answers: Map<string, State | undefined> = new Map();
+
 /** The state that `trigger` leads to, or undefined where the machine has no such transition. */
 export function nextState(from: State, trigger: Trigger): State | undefined {
+  const question = `${from} ${trigger}`;
+  if (!answers.has(question)) answers.set(question, askMachine(from, trigger));
+  return answers.get(question);
+}
+
+function askMachine(from: State, trigger: Trigger): State | undefined {
   const snapshot = taskMachine.resolveState({ value: from, context: {} });
   // XState ignores an event that it has no transition for, which would look like a transition to the same state.
   if (!snapshot.can({ type: trigger })) return undefined;

@@ -61,7 +61,7 @@ function isResume({ call, mode }: Send): boolean {
 /** A resumed stream makes no task and answers no question: its cursor belongs to a request that was taken before. */
 async function resumedTask({ runtime, call, agent, identity }: Send, nearTaskId: string): Promise<TaskRecord> {
   const receipt = identity && (await runtime.store.receipt(nearTaskId, identity.key));
-  if (receipt) return readOwnTask(runtime, call, taskOfRepeat(receipt, identity), agent);
+  if (receipt) return readOwnTask(runtime, call, taskOfRepeat(receipt, identity), { agent });
   throw new A2AError(
     "INVALID_PARAMS",
     "Last-Event-ID came with a request that repeats no earlier one. Resume with SubscribeToTask and the task's id.",
@@ -115,7 +115,7 @@ async function startTask(send: Send): Promise<TaskRecord> {
     queueCaps: runtime.overload.queueCaps(call.caller),
     request: identity,
   });
-  if (result.outcome === "repeat") return readOwnTask(runtime, call, taskOfRepeat(result.receipt, identity), agent);
+  if (result.outcome === "repeat") return readOwnTask(runtime, call, taskOfRepeat(result.receipt, identity), { agent });
   if (result.outcome === "conflict") throw new Error(`The new task id ${ids.id} is taken.`);
   call.report?.concerns(change.head);
   return recordOfNew(change, result.version.revision);
@@ -137,7 +137,7 @@ function recordOfNew({ head, events, history, journal }: Change, revision: strin
 
 async function continueTask(send: Send, taskId: string): Promise<TaskRecord> {
   const { runtime, call, agent, request, identity } = send;
-  const record = await readOwnTask(runtime, call, taskId, agent);
+  const record = await readOwnTask(runtime, call, taskId, { agent });
   if (isResume(send)) return resumedTask(send, taskId);
   const { contextId, skill: skillId } = record.head;
   if ((send.message.contextId ?? contextId) !== contextId) {
@@ -168,7 +168,7 @@ async function continueTask(send: Send, taskId: string): Promise<TaskRecord> {
     );
     answerQuestion(change, question, message);
   });
-  return readOwnTask(runtime, call, taskId, agent);
+  return readOwnTask(runtime, call, taskId, { agent });
 }
 
 function questionIdIn(metadata: JsonObject | undefined): string | undefined {

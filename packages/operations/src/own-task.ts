@@ -1,7 +1,7 @@
 import type { AgentManifest } from "@longhaul/agent";
 import { type Cause, isVisibleTo } from "@longhaul/lifecycle";
 import { A2AError } from "@longhaul/protocol";
-import type { TaskRecord } from "@longhaul/store";
+import type { Purpose, TaskRecord } from "@longhaul/store";
 import { calledAgent } from "./agents.ts";
 import type { Call } from "./call.ts";
 import type { Runtime } from "./runtime.ts";
@@ -11,10 +11,10 @@ export async function readOwnTask(
   runtime: Runtime,
   call: Call,
   taskId: string,
-  known?: AgentManifest,
+  { agent: known, purpose }: { agent?: AgentManifest; purpose?: Purpose } = {},
 ): Promise<TaskRecord> {
   const agent = known ?? (await calledAgent(runtime, call));
-  const record = await runtime.store.tasks.read(taskId);
+  const record = await runtime.store.tasks.read(taskId, purpose);
   if (record && !record.head.cleanupOf && record.head.agent === agent.name && isVisibleTo(record.head, call.caller)) {
     call.report?.concerns(record.head);
     return record;

@@ -55,5 +55,5 @@ async function untilItNeedsTheCaller(runtime: Runtime, call: Call, accepted: Tas
   } finally {
     watch.stop();
   }
-  return readOwnTask(runtime, call, accepted.head.id);
+  return readOwnTask(runtime, call, accepted.head.id, { purpose: "snapshot" });
 }

@@ -18,9 +18,12 @@ import type { TaskVersion } from "./task-reader.ts";
 /** Most runs are over by then, and cost the reconciler nothing. */
 const FIRST_CHECK_MS = 2000;
 
+const PROCESS_ID: string = randomBytes(9).toString("base64url");
+let writers = 0;
+
 /** Numbers the commits of one writer, who must await each before the next. That is how Redis knows one sent twice. */
 export class Writer {
-  readonly id: string = randomBytes(9).toString("base64url");
+  readonly id: string = PROCESS_ID + (writers++).toString(36);
   /** The number of the latest commit that Redis is known to have stored. */
   acknowledged = 0;
   #commits = 0;

@@ -1,4 +1,4 @@
-import { createHash, randomInt, randomUUID } from "node:crypto";
+import { hash, randomInt, randomUUID } from "node:crypto";
 import type { Owner } from "@longhaul/lifecycle";
 
 /** Every id names one of these buckets for good. Buckets map to partitions, so the number of partitions can change. */
@@ -8,7 +8,7 @@ const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 /** A short stand-in for users' text, which never goes into a key as it is. */
 export function digest(...texts: (string | undefined)[]): string {
-  return createHash("sha256").update(JSON.stringify(texts)).digest("base64url").slice(0, 22);
+  return hash("sha256", JSON.stringify(texts), "base64url").slice(0, 22);
 }
 
 export function isTaskId(text: string): boolean {

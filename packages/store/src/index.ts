@@ -19,6 +19,6 @@ export { inspectRedis, type MasterFacts } from "./redis/inspect.ts";
 export { openScratchPrefix } from "./scratch.ts";
 export { openStore, type Store, type StoreOptions } from "./store.ts";
 export type { ListPosition, TaskPage } from "./task-index.ts";
-export type { TaskRecord, TaskVersion } from "./task-reader.ts";
+export type { Purpose, TaskRecord, TaskVersion } from "./task-reader.ts";
 export type { Progress, WebhookRecord } from "./webhooks/layout.ts";
 export type { WebhookLease } from "./webhooks/lease.ts";

@@ -30,14 +30,22 @@ export class Lists {
     return this.#read(taskId, list, from, Number.MAX_SAFE_INTEGER, PAGE_BYTES);
   }
 
-  /** The entries from index `from` up to `before`, or to the end. Lists only grow, so the pages always fit together. */
+  /**
+   * The entries from index `from` up to `before`, or to the end. Lists only grow, so the pages always fit together.
+   * `start` is what has been read of the list's beginning already, as it is stored.
+   */
   async range<Entry>(
     taskId: string,
     list: ListName,
     from = 0,
     before: number = Number.MAX_SAFE_INTEGER,
+    start: string[] = [],
   ): Promise<Entry[]> {
     const entries: Entry[] = [];
+    for (const entry of start.slice(from, before)) {
+      if (Packing.isName(entry)) break;
+      entries.push(JSON.parse(entry));
+    }
     for (let stop = before; from + entries.length < stop; ) {
       const page = await this.#read<Entry>(taskId, list, from + entries.length, stop, WHOLE_PAGE_BYTES);
       for (const entry of page.entries) entries.push(entry);

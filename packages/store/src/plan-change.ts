@@ -79,10 +79,13 @@ function planGates(plan: CommitPlan, keys: Keys, { head, before }: Change, slots
     capacity: Math.max(1, slots + Math.ceil(slots / keys.partitions.length)),
   };
   if (head.run.phase !== "idle") {
+    const isNews = before !== undefined && before.run.stranded !== head.run.stranded;
+    // A task that runs has passed them.
+    if (head.run.phase === "running" && head !== before && !isNews) return;
     if (turn) plan.enter(turn);
     plan.enter(share);
     // Nothing looks at a task that stands in line, so news of its workers is passed down the line.
-    if (before && before.run.stranded !== head.run.stranded) plan.rouseLine();
+    if (isNews) plan.rouseLine();
     return;
   }
   if (turn && isTerminal(head.state)) plan.leave(turn);

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
+import { promisify } from "node:util";
 import type { Logger } from "@longhaul/platform";
 import { type Job, Worker } from "bullmq";
 import type { Connection } from "./connection.ts";
@@ -10,6 +11,8 @@ const RENEW_EVERY_MS = 1000;
 const STALL_CHECK_MS = 1000;
 /** How long closing waits for commands that are under way, if Redis does not answer. */
 const CLOSE_WITHIN_MS = 500;
+
+const nextTick = promisify(process.nextTick);
 
 export interface QueueRef {
   partition: number;
@@ -49,6 +52,7 @@ export class QueueConsumer {
   readonly #held: Map<string, string> = new Map();
   readonly #underWay: Set<Promise<unknown>> = new Set();
   readonly #closed: AbortController = new AbortController();
+  #waiting = 0;
 
   constructor(queue: QueueRef, options: ConsumerOptions) {
     this.#options = options;
@@ -65,9 +69,28 @@ export class QueueConsumer {
     this.#repeat(STALL_CHECK_MS, () => this.#requeueStalled());
   }
 
+  /** How many more jobs were waiting when the last one was taken. */
+  get waiting(): number {
+    return this.#waiting;
+  }
+
   /** The next job. Undefined if none has come for a few seconds, or once the consumer is closed. */
-  next(): Promise<HeldJob | undefined> {
-    return this.#track(this.#take());
+  async next(): Promise<HeldJob | undefined> {
+    const job = await this.#track(this.#take(true));
+    this.#waiting = job ? 1 : 0;
+    return job;
+  }
+
+  /** Up to `most` of the jobs that are waiting, in one round trip. BullMQ has no command that takes several. */
+  async several(most: number): Promise<HeldJob[]> {
+    const orNone = (error: unknown): undefined => void this.#report(error);
+    const jobs = Array.from({ length: most }, () => this.#track(this.#take(false)).catch(orNone));
+    // BullMQ sends its commands a few microtasks later, and this one has to come after them.
+    await nextTick();
+    const waiting = this.#options.redis.llen(this.#worker.toKey("wait")).catch(orNone);
+    const taken = (await Promise.all(jobs)).filter((job) => job !== undefined);
+    this.#waiting = taken.length < most ? 0 : ((await waiting) ?? 0);
+    return taken;
   }
 
   /** Leaves nothing behind that would make another worker wait for a lease or a poll. */
@@ -81,9 +104,9 @@ export class QueueConsumer {
     await Promise.race([passOn, delay(CLOSE_WITHIN_MS, undefined, { ref: false })]);
   }
 
-  async #take(): Promise<HeldJob | undefined> {
+  async #take(block: boolean): Promise<HeldJob | undefined> {
     const token = randomUUID();
-    const job: Job<Wakeup> | undefined = await this.#worker.getNextJob(token);
+    const job: Job<Wakeup> | undefined = await this.#worker.getNextJob(token, { block });
     if (job?.id === undefined) return undefined;
     this.#held.set(token, job.id);
     const letGo = async (move: Promise<unknown>): Promise<void> => {

@@ -18,6 +18,26 @@ export interface TaskRecord extends TaskVersion {
   lastEventId: number;
   historyLength: number;
   journalLength: number;
+  /** The first entries of its lists, as they are stored, where the read brought them along. */
+  starts?: Record<"log" | "history" | "journal", string[]>;
+}
+
+/** How many entries of the log, the history and the journal a read brings along, to save the round trips of a small task. */
+const ALONG = {
+  nothing: [0, 0, 0],
+  snapshot: [16, 16, 0],
+  run: [16, 1, 16],
+};
+const ALONG_BYTES: number = 256 * 1024;
+
+/** What a task is read for. */
+export type Purpose = keyof typeof ALONG;
+
+export interface Past {
+  /** The first one. Undefined if the task has been removed. */
+  message: Message | undefined;
+  journal: JournalEntry[];
+  log: LogEvent[];
 }
 
 export interface SnapshotOptions {
@@ -50,12 +70,33 @@ export class TaskReader {
   }
 
   /** `taskId` may be any text. */
-  async read(taskId: string): Promise<TaskRecord | undefined> {
+  async read(taskId: string, purpose: Purpose = "nothing"): Promise<TaskRecord | undefined> {
     if (!isTaskId(taskId)) return undefined;
-    const reply = await reach(this.#redis.readTask(RECORD_KEYS.map((part) => this.#keys.task(taskId, part))));
+    const keys = RECORD_KEYS.map((part) => this.#keys.task(taskId, part));
+    const reply = await reach(this.#redis.readTask(keys, [...ALONG[purpose], ALONG_BYTES]));
     if (!reply) return undefined;
-    const [head, revision, status, lastEventId, historyLength, journalLength] = reply;
-    return { head: JSON.parse(head), revision, status: JSON.parse(status), lastEventId, historyLength, journalLength };
+    const [head, revision, status, [lastEventId, ...log], [historyLength, ...history], [journalLength, ...journal]] =
+      reply;
+    const starts = { log, history, journal };
+    return {
+      head: JSON.parse(head),
+      revision,
+      status: JSON.parse(status),
+      lastEventId,
+      historyLength,
+      journalLength,
+      starts,
+    };
+  }
+
+  /** What a run starts from, as of the record. */
+  async pastOf({ head, starts, lastEventId, journalLength }: TaskRecord): Promise<Past> {
+    const [[message], journal, log] = await Promise.all([
+      this.#lists.range<Message>(head.id, "history", 0, 1, starts?.history),
+      this.#lists.range<JournalEntry>(head.id, "journal", 0, journalLength, starts?.journal),
+      this.#lists.range<LogEvent>(head.id, "log", 0, lastEventId, starts?.log),
+    ]);
+    return { message, journal, log };
   }
 
   /** Just the heads, in the order of the ids, which may be any text. A deleted task has none. */
@@ -96,9 +137,10 @@ export class TaskReader {
     { historyLength = Infinity, artifacts = true }: SnapshotOptions = {},
   ): Promise<Task> {
     const { id } = record.head;
+    const firstMessage = Math.max(0, record.historyLength - historyLength);
     const [history, events] = await Promise.all([
-      this.history(id, Math.max(0, record.historyLength - historyLength), record.historyLength),
-      artifacts ? this.events(id, 0, record.lastEventId) : [],
+      this.#lists.range<Message>(id, "history", firstMessage, record.historyLength, record.starts?.history),
+      artifacts ? this.#lists.range<LogEvent>(id, "log", 0, record.lastEventId, record.starts?.log) : [],
     ]);
     const isWhole =
       history.length === Math.min(historyLength, record.historyLength) &&

@@ -31,12 +31,15 @@ export class Intake {
     let servedAt = 0;
     for (await slots.whenRoom(servedAt); !stopping.aborted; await slots.whenRoom(servedAt)) {
       try {
-        const job = await queue.next();
-        if (!job) continue;
-        // While this queue was waiting for a job, another may have filled the last slot.
-        const slot = stopping.aborted ? undefined : slots.take();
-        if (slot) servedAt = ++this.#jobsTaken;
-        this.#track(slot ? this.#work(agent, job, slot) : job.putBack());
+        // A slot is not kept for a job that has yet to come, since another queue may need it meanwhile.
+        const kept = slots.takeUpTo(queue.waiting);
+        const jobs = kept.length > 0 ? await queue.several(kept.length) : [(await queue.next()) ?? []].flat();
+        for (const job of jobs) {
+          const slot = stopping.aborted ? undefined : (kept.pop() ?? slots.takeUpTo(1)[0]);
+          if (slot) servedAt = ++this.#jobsTaken;
+          this.#track(slot ? this.#work(agent, job, slot) : job.putBack());
+        }
+        for (const slot of kept) slot.release();
       } catch (error) {
         if (!stopping.aborted) log.warn({ err: error, agent: agent.manifest.name }, "taking a job failed");
         await delay(PAUSE_AFTER_ERROR_MS, undefined, { ref: false });

@@ -1,10 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Agent } from "@longhaul/agent";
 import type { Calls } from "@longhaul/calls";
-import { Run } from "@longhaul/engine";
-import { type ClaimResult, claimTask, type Head, isOwnedBy } from "@longhaul/lifecycle";
+import { Run, type RunOptions } from "@longhaul/engine";
+import { type Change, type ClaimResult, claimTask, type Head, isOwnedBy } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
-import { type HeldJob, outlastOutage, type Store, type TaskVersion, Writer } from "@longhaul/store";
+import { type HeldJob, outlastOutage, type Store, type TaskRecord, Writer } from "@longhaul/store";
 import { withinTaskCap } from "./limits.ts";
 import type { Slot, Slots } from "./slots.ts";
 
@@ -23,10 +23,13 @@ export interface RunnerOptions {
   stopping: AbortSignal;
 }
 
+type Claim = Pick<RunOptions, "claimed" | "writer" | "beforeClaim"> & { result: ClaimResult };
+
 /** Turns jobs into runs, and keeps the runs that are live. */
 export class Runner {
   readonly #options: RunnerOptions;
   readonly #live: Map<string, { run: Run; epoch: number; done: Promise<void> }> = new Map();
+  readonly #claiming: Set<{ taskId: string; mayHaveChanged: boolean }> = new Set();
 
   constructor(options: RunnerOptions) {
     this.#options = options;
@@ -38,6 +41,8 @@ export class Runner {
 
   /** Tells one run, or all, to look at its task again. */
   notify(taskId: string | undefined): void {
+    // The news of a change can overtake the reply to the claim that it follows.
+    for (const doubt of this.#claiming) doubt.mayHaveChanged ||= taskId === undefined || taskId === doubt.taskId;
     if (taskId === undefined) for (const run of this.runs) run.notify();
     else this.#live.get(taskId)?.run.notify();
   }
@@ -46,7 +51,7 @@ export class Runner {
   async handle(agent: Agent, job: HeldJob, slot: Slot): Promise<boolean> {
     const { store, stopping } = this.#options;
     for (let alone = false; !stopping.aborted; alone = true) {
-      const record = await outlastOutage(() => store.tasks.read(job.taskId), stopping);
+      const record = await outlastOutage(() => store.tasks.read(job.taskId, "run"), stopping);
       if (!record) return true;
       // The job's lock lapsed, as it does in a long outage, but our own run is still the owner.
       const live = this.#live.get(job.taskId);
@@ -57,9 +62,8 @@ export class Runner {
       if (await this.#needsNewerBuild(agent, record.head)) return delay(PASS_ON_DELAY_MS, false);
 
       const result = await withinTaskCap(this.#options, { agent, task: record, wake: job.wake }, async () => {
-        const writer = new Writer();
-        const claim = await this.#claim(record, job.wake, alone, writer);
-        if (claim.result === "claimed") await this.#run(agent, claim.version, writer, slot);
+        const claim = await this.#claim(record, job.wake, alone);
+        if (claim.result === "claimed") await this.#run(agent, claim, slot);
         return claim.result;
       });
       if (result !== "must-run-alone") return true;
@@ -76,32 +80,34 @@ export class Runner {
     return this.#options.store.registry.hasWorkerFor(manifest.name, head.major, head.skill);
   }
 
-  async #claim(
-    known: TaskVersion,
-    wake: number,
-    alone: boolean,
-    writer: Writer,
-  ): Promise<{ result: ClaimResult; version: TaskVersion }> {
+  async #claim(known: TaskRecord, wake: number, alone: boolean): Promise<Claim> {
     const { store, workerId, stopping } = this.#options;
+    const writer = new Writer();
     let result: ClaimResult = "stale";
-    const committed = await store.update(
-      known,
-      { actor: { type: "worker", id: workerId }, operation: "claim" },
-      (change) => {
-        result = claimTask(change, { wake, worker: workerId, alone });
-      },
-      { writer, persistUntil: stopping },
-    );
-    return { result, version: committed.outcome === "applied" ? committed.version : known };
+    // A queued task has no writer that could add to it and leave its head as it is.
+    const doubt = { taskId: known.head.id, mayHaveChanged: known.head.run.phase !== "queued" };
+    const decide = (change: Change): void => {
+      doubt.mayHaveChanged ||= change.before !== known.head;
+      result = claimTask(change, { wake, worker: workerId, alone });
+    };
+    this.#claiming.add(doubt);
+    const committed = await store
+      .update(known, { actor: { type: "worker", id: workerId }, operation: "claim" }, decide, {
+        writer,
+        persistUntil: stopping,
+      })
+      .finally(() => this.#claiming.delete(doubt));
+    const claimed = committed.outcome === "applied" ? committed.version : known;
+    return { result, claimed, writer, beforeClaim: doubt.mayHaveChanged ? undefined : known };
   }
 
-  async #run(agent: Agent, claimed: TaskVersion, writer: Writer, slot: Slot): Promise<void> {
-    const { id, run: state } = claimed.head;
+  async #run(agent: Agent, claim: Claim, slot: Slot): Promise<void> {
+    const { id, run: state } = claim.claimed.head;
     const { slots, stopping } = this.#options;
     const onCommit = (head: Head): void => {
       if (head.run.crashes === 0) slot.rejoin();
     };
-    const run = new Run({ ...this.#options, agent, claimed, writer, onCommit });
+    const run = new Run({ ...this.#options, ...claim, agent, onCommit });
     if (stopping.aborted || (slots.wantedAlone && !slot.isAlone())) run.yield();
 
     this.#live.get(id)?.run.notify();

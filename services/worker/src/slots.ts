@@ -27,9 +27,13 @@ export class Slots {
     while (!this.hasRoom) await this.#nextChange(rank);
   }
 
-  /** Undefined if there is no room. */
-  take(): Slot | undefined {
-    if (!this.hasRoom) return undefined;
+  takeUpTo(most: number): Slot[] {
+    const slots: Slot[] = [];
+    while (slots.length < most && this.hasRoom) slots.push(this.#take());
+    return slots;
+  }
+
+  #take(): Slot {
     this.#taken++;
     let alone = false;
     const rejoin = (): void => {

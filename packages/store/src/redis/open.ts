@@ -1,6 +1,7 @@
 import type { Logger } from "@longhaul/platform";
 import type { Connection } from "../connection.ts";
 import { Contact } from "../contact.ts";
+import { batchWrites } from "./batching.ts";
 import { patientConnection, promptConnection, type RedisAddress, subscriberConnection } from "./clients.ts";
 import { connect } from "./connect.ts";
 import { onEachNode } from "./nodes.ts";
@@ -33,6 +34,8 @@ export async function openConnections(options: ConnectionOptions): Promise<Conne
     contact,
   };
 
+  for (const connection of [commands, connections.notifications, connections.queues])
+    onEachNode(connection, batchWrites);
   onEachNode(commands, (node) => {
     let wasShort = false;
     const onCheck = (replicas: number): void => {

@@ -88,7 +88,12 @@ local function rouse(gate, behind)
 end
 
 local function enter(gate, capacity)
+  -- With fewer members than places, and none of them in line, there is nobody to stand behind.
   local last = redis.call("ZRANGE", gate, -1, -1, "WITHSCORES")[2]
+  if (tonumber(last) or INSIDE) == INSIDE and redis.call("ZCARD", gate) < capacity then
+    redis.call("ZADD", gate, INSIDE, plan.task)
+    return true
+  end
   redis.call("ZADD", gate, "NX", (tonumber(last) or INSIDE) + 1, plan.task)
   promote(gate, capacity)
   local place = redis.call("ZSCORE", gate, plan.task)

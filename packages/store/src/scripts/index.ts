@@ -56,7 +56,15 @@ type CommitReply =
   | ["lost"]
   | ["full", key: string]
   | ["repeat", receipt: string];
-type TaskReply = [head: string, revision: string, status: string, events: number, messages: number, entries: number];
+type ListStart = [length: number, ...entries: string[]];
+type TaskReply = [
+  head: string,
+  revision: string,
+  status: string,
+  log: ListStart,
+  history: ListStart,
+  journal: ListStart,
+];
 type UnsealedReply = [head: string, dropped: string, ...records: string[]];
 type TailReply = [started: 0 | 1, length: number, oldest: string | null];
 type ListReply = [total: number, idsAndTimes: (string | number)[]];
@@ -65,7 +73,7 @@ declare module "ioredis" {
   interface RedisCommander<Context> {
     commitChange(keyCount: number, keys: string[], args: string[]): Result<CommitReply, Context>;
     readClock(key: string): Result<[seconds: string, microseconds: string], Context>;
-    readTask(keys: string[]): Result<TaskReply | null, Context>;
+    readTask(keys: string[], args: number[]): Result<TaskReply | null, Context>;
     readPage(key: string, from: number, before: number, bytes: number): Result<[number, ...string[]], Context>;
     listTasks(key: string, args: (string | number)[]): Result<ListReply, Context>;
     countRanges(key: string, bounds: number[]): Result<number[], Context>;
