@@ -61,7 +61,7 @@ async function play(program, crash) {
       const { version } = await store.update(record, cause, (change) =>
         claimTask(change, { wake: head.run.wake, worker: "w", alone: true }),
       );
-      const crashing = { commit, clock: store.clock, tasks: store.tasks };
+      const crashing = { commit, clock: store.clock, tasks: store.tasks, packing: store.packing };
       run = new Run({
         store: crashing,
         agent,
