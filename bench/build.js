@@ -2,9 +2,9 @@
 import { build } from "esbuild";
 
 await build({
-  entryPoints: ["bench/src/main.ts", "bench/src/servers/*.ts"],
+  entryPoints: ["src/main.ts", "src/servers/*.ts"],
   entryNames: "[name]",
-  outdir: "bench/dist",
+  outdir: "dist",
   bundle: true,
   packages: "external",
   format: "esm",
