@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { encodeMessage } from "../../../packages/grpc/src/codec.ts";
 import { METHODS } from "../../../packages/grpc/src/methods.ts";
 import { ERROR_CODES, v03Json, v03Proto } from "../../../packages/protocol/src/index.ts";
-import { rawGrpc } from "../../protocol/raw-grpc.ts";
+import { rawGrpc, V1 } from "../../protocol/raw-grpc.ts";
 import { labAgent, startEverything } from "../../protocol/server.ts";
 import { V03_METHODS } from "../../protocol/v03-methods.ts";
 import { sendText } from "../../support/index.ts";
@@ -163,4 +163,9 @@ test.each([
     if (version === "1.0") expect(status[code]).toBe(reason ? ERROR_CODES[reason].grpc : "OK");
     return reason;
   });
+});
+
+test("gRPC refuses an authority that is no host", async () => {
+  const { call } = rawGrpc(server.grpcAddress, { "grpc.default_authority": "localhost.4000" });
+  expect(await call(`${V1}GetTask`, { id: taskId })).toMatchObject({ reason: "INVALID_REQUEST" });
 });

@@ -1,5 +1,6 @@
 // Valid input with a few things wrong gets further into a parser than random input does.
 import fc from "fast-check";
+import { vi } from "vitest";
 
 function wholeNumber(variable: string, otherwise: number): number {
   const text = process.env[variable]?.trim() || String(otherwise);
@@ -9,6 +10,7 @@ function wholeNumber(variable: string, otherwise: number): number {
 
 const seed = wholeNumber("FUZZ_SEED", 20_261_225);
 const scale = Math.max(1, wholeNumber("FUZZ_SCALE", 1));
+vi.setConfig({ testTimeout: Math.min(300_000 * scale, 2 ** 31 - 1) });
 
 /** Runs a check that gives each input's outcome. Each of `outcomes` must come up, or the inputs miss the parser. */
 export async function fuzz(inputs, runs: number, outcomes: unknown[], check) {

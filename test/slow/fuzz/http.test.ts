@@ -14,7 +14,11 @@ let taskId;
 let link;
 
 beforeAll(async () => {
-  server = await startEverything([labAgent("lab")], { trustedProxies: "127.0.0.1,10.0.0.0/8", insecureNoAuth: true });
+  server = await startEverything([labAgent("lab")], {
+    trustedProxies: "127.0.0.1,10.0.0.0/8",
+    insecureNoAuth: true,
+    pushAllow: "127.0.0.1",
+  });
   for (const text of ["ask", "ask", "hello", "chunks 5"]) {
     taskId = (await sendText(`${server.url}/a2a`, text, { contextId: text === "ask" ? undefined : "talk" })).id;
   }
@@ -204,6 +208,7 @@ test("a mistyped path, query or operator's request is served or refused", async 
     ["DELETE", "/admin/tasks/00000000-0000-7000-8000-000000000000"],
     ["DELETE", "/admin/callers?subject=ada&tenant=acme"],
     ["POST", `/callbacks/${id}/token`, { a: 1 }],
+    ["PATCH", "/admin/agents/outsider", { weight: 1 }],
     ["GET", "/agents?skill=main&tag=a"],
     ["GET", "/agents/lab/.well-known/agent-card.json?A2A-Version=1.0"],
     ["GET", `/agents/lab/v1/tasks/${id}?historyLength=1`],
@@ -220,4 +225,19 @@ test("a mistyped path, query or operator's request is served or refused", async 
       return (await ask(`${method} ${target}`, { "Content-Type": "application/json" }, JSON.stringify(json))).status;
     },
   );
+});
+
+test("a damaged registration is accepted or refused", () => {
+  const valid = {
+    name: "outsider",
+    weight: 1,
+    credentials: { token: "secret", headers: { "X-Team": "secret" } },
+    timeoutMs: 60_000,
+    breaker: { failures: 1, halfOpenAfterMs: 1 },
+  };
+  return fuzz(damage, 150, [200, 400], async (changes) => {
+    // The URL is never damaged, since the gateway goes there.
+    const body = JSON.stringify({ ...damaged(valid, changes.slice(0, 1)), url: `${server.url}/agents/lab` });
+    return (await ask("POST /admin/agents", { "Content-Type": "application/json" }, body)).status;
+  });
 });

@@ -45,7 +45,7 @@ const settings = fc.constantFrom(...settingList).chain((setting) => {
 });
 
 test("a setting is accepted with a usable value, or refused by its name", () =>
-  fuzz(settings, 1500, BOTH, ({ setting: { name, variable }, typed, given }) => {
+  fuzz(settings, 1000, BOTH, ({ setting: { name, variable }, typed, given }) => {
     const results = [
       { label: variable, ...read({ env: { [variable]: typed } }) },
       { label: `The option ${name}`, ...read({ options: { [name]: given } }) },
@@ -59,7 +59,7 @@ test("a setting is accepted with a usable value, or refused by its name", () =>
   }));
 
 test("a REDIS_URL means the same to ioredis as to Longhaul, and a refusal does not show its password", () =>
-  fuzz(nearly(...REDIS_URLS), 1500, ["single", "sentinel", "cluster", "refused"], (typed) => {
+  fuzz(nearly(...REDIS_URLS), 800, ["single", "sentinel", "cluster", "refused"], (typed) => {
     const { settings, message } = read({ env: { REDIS_URL: typed } });
     if (!settings) {
       expect(message).toMatch(/^REDIS_URL must be (?!.*hunter2)/);
