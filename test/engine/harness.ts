@@ -12,8 +12,8 @@ export const log = createLogger({ level: "silent" });
 
 const newPrefix = () => `t${randomUUID().slice(0, 8)}`;
 
-export async function openTestStore(redis, prefix = newPrefix()) {
-  const store = await openStore({ url: redis.url, prefix, log, files: readSettings() });
+export async function openTestStore(redis, prefix = newPrefix(), options = {}) {
+  const store = await openStore({ url: redis.url, prefix, log, files: readSettings(), ...options });
   defer(() => store.close());
   return store;
 }

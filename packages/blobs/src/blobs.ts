@@ -3,7 +3,7 @@ import type { Logger, Settings } from "@longhaul/platform";
 import { A2AError } from "@longhaul/protocol";
 import { inBatches } from "./bucket.ts";
 import { FileTooLargeError, MissingFileError } from "./errors.ts";
-import { isUpload, isUploadOf, newId, uploadsOf } from "./folders.ts";
+import { isStoredName, isUpload, isUploadOf, newId, uploadsOf } from "./folders.ts";
 import type { Ledger } from "./ledger.ts";
 import { Links } from "./links.ts";
 import { findInParts, replaceInParts } from "./parts.ts";
@@ -79,6 +79,16 @@ export class Blobs {
   async find(file: FileRef): Promise<FoundFile | undefined> {
     const size = await this.#shelf.size(file);
     return size === undefined ? undefined : { ...file, size };
+  }
+
+  /** All that a folder holds, entries that are stored whole included. */
+  async filesIn(folder: string): Promise<FoundFile[]> {
+    const found: FoundFile[] = [];
+    await inBatches((await this.#shelf.list(folder)).filter(isStoredName), async (id) => {
+      const file = await this.find({ folder, id });
+      if (file) found.push(file);
+    });
+    return found;
   }
 
   /** The task's own copy or, while it has none, the one that the reference names, if that has the same owner. */

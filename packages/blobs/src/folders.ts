@@ -6,6 +6,18 @@ import type { Owner } from "@longhaul/lifecycle";
 export const FOLDER_PATTERN = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|u-[0-9a-f]{32}-[0-9a-f]{32}";
 export const FILE_ID_PATTERN = "[0-9a-f]{32}";
 
+const FOLDER = new RegExp(`^(?:${FOLDER_PATTERN})$`);
+/** A file's id, or the name of an entry that is stored whole. An unfinished write has neither. */
+const STORED_NAME = new RegExp(`^${FILE_ID_PATTERN}(?:\\.json)?$`);
+
+export function isFolder(text: string): boolean {
+  return FOLDER.test(text);
+}
+
+export function isStoredName(text: string): boolean {
+  return STORED_NAME.test(text);
+}
+
 export function newId(): string {
   return randomBytes(16).toString("hex");
 }

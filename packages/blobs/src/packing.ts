@@ -64,6 +64,11 @@ export class Packing {
     return stored.startsWith('"');
   }
 
+  /** Whether a list's entry may depend on the file store. */
+  static mayNeedFiles(stored: string): boolean {
+    return Packing.isName(stored) || stored.includes(SCHEME);
+  }
+
   /** The JSON that a name stands for. */
   async load(taskId: string, name: string): Promise<string> {
     const file = await this.#found({ folder: taskId, id: JSON.parse(name) });

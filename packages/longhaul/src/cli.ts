@@ -8,6 +8,7 @@ import { addInit } from "./commands/init.ts";
 import { addKeys } from "./commands/keys.ts";
 import { addRemote } from "./commands/remote/index.ts";
 import { addServices } from "./commands/services.ts";
+import { addTransfer } from "./commands/transfer.ts";
 import { ownPackage } from "./own-package.ts";
 
 const program = new Command("longhaul")
@@ -25,6 +26,7 @@ addRemote(program);
 addDoctor(program);
 addKeys(program);
 addAudit(program);
+addTransfer(program);
 addInit(program);
 
 await program.parseAsync().catch((error: unknown) => {

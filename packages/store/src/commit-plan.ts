@@ -36,6 +36,12 @@ export class CommitPlan {
     for (const argument of args) this.#arguments.push(String(argument));
   }
 
+  /** For a key that is a command's argument, since a script must name all that it touches. */
+  name(key: string): string {
+    this.#indexOf(key);
+    return key;
+  }
+
   /** Each entry is JSON. */
   append(list: string, entries: string[]): void {
     for (let from = 0; from < entries.length; from += BATCH) {

@@ -44,6 +44,8 @@ export interface CommitOptions {
   checkAt?: number;
   /** Refuses a new task with UNAVAILABLE if the queue is this deep, or Redis is nearly full. A repeated request still passes. */
   queueCaps?: QueueCaps;
+  /** Goes past Redis's `maxmemory`. For a small change that lets a task be removed. */
+  evenIfFull?: boolean;
 }
 
 export type CommitResult =
@@ -106,7 +108,8 @@ export class Committer {
     };
     const args = plan.toArguments({ ...header, revision: change.isEmpty ? undefined : revision });
 
-    const reply = await persist(() => reach(redis.commitChange(plan.keys.length, plan.keys, args)));
+    const script = options.evenIfFull ? "commitEvenIfFull" : "commitChange";
+    const reply = await persist(() => reach(redis[script](plan.keys.length, plan.keys, args)));
     if (reply[0] === "conflict") return { outcome: "conflict" };
     if (reply[0] === "lost") throw new Error(`Redis has lost writes to task ${id} that it had acknowledged.`);
     if (reply[0] === "full") throw isLow ? storeIsFull() : queueIsFull(keys, change.head, reply[1]);

@@ -2,7 +2,7 @@ import { Packing } from "@longhaul/blobs";
 import { type Connection, reach } from "./connection.ts";
 import type { Keys } from "./keys.ts";
 
-const PAGE_BYTES: number = 256 * 1024;
+export const PAGE_BYTES: number = 256 * 1024;
 const WHOLE_PAGE_BYTES: number = 4 * 1024 * 1024;
 
 export type ListName = "log" | "history" | "journal" | "timeline";

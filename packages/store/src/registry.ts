@@ -139,7 +139,7 @@ export class Registry {
 
   /** Tells workers where a gateway can be reached from outside, for the URLs that they hand out. */
   async publishAddress(url: string): Promise<void> {
-    await reach(this.#redis.set(this.#keys.registry("address"), url));
+    await reach(this.#redis.publishAddress(this.#keys.registry("address"), url));
   }
 
   async address(): Promise<string | undefined> {

@@ -5,8 +5,8 @@ const PAGE = 500;
 export type Pair = [name: string, value: string];
 
 /** A hash's fields and values, a page at a time, so that no size blocks Redis. A field can come twice. */
-export function scanHash(redis: Connection, key: string, pattern = "*"): AsyncGenerator<Pair[]> {
-  return scan((cursor) => redis.hscan(key, cursor, "MATCH", pattern, "COUNT", PAGE));
+export function scanHash(redis: Connection, key: string, pattern = "*", page: number = PAGE): AsyncGenerator<Pair[]> {
+  return scan((cursor) => redis.hscan(key, cursor, "MATCH", pattern, "COUNT", page));
 }
 
 /** The same for a sorted set's members and scores. */

@@ -27,6 +27,7 @@ import { OldManifests } from "./removal/manifests.ts";
 import { Removal } from "./removal/removal.ts";
 import { TaskIndex } from "./task-index.ts";
 import { TaskReader, type TaskVersion, taskIsGone } from "./task-reader.ts";
+import { Transfer } from "./transfer/transfer.ts";
 import { Webhooks } from "./webhooks/webhooks.ts";
 
 const CLOCK_SYNC_MS = 10_000;
@@ -71,6 +72,7 @@ export class Store {
   readonly apiKeys: ApiKeys;
   readonly audit: AuditChains;
   readonly removal: Removal;
+  readonly transfer: Transfer;
   readonly oldManifests: OldManifests;
   /** What is too large for Redis. */
   readonly blobs: Blobs;
@@ -109,6 +111,7 @@ export class Store {
     this.audit = new AuditChains(redis, keys);
     const parts = { redis, keys, store: this };
     this.removal = new Removal(parts);
+    this.transfer = new Transfer(parts);
     this.oldManifests = new OldManifests(parts);
     this.#committer = new Committer({
       redis,

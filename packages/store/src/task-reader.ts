@@ -120,14 +120,16 @@ export class TaskReader {
 
   /** Every task, in no order. It goes through all of Redis's keys, so it is for tools and not for requests. */
   async *all(): AsyncGenerator<TaskRecord> {
+    for await (const page of this.pages()) yield* page;
+  }
+
+  /** The same, a few hundred at a time. */
+  async *pages(): AsyncGenerator<TaskRecord[]> {
     const seen = new Set<string>();
     for await (const keys of scanKeys(this.#redis, this.#keys.headPattern())) {
-      for (const key of keys) {
-        const taskId = key.split(":").at(-2) ?? "";
-        const record = seen.has(taskId) ? undefined : await this.read(taskId);
-        seen.add(taskId);
-        if (record) yield record;
-      }
+      const ids = keys.map((key) => key.split(":").at(-2) ?? "");
+      const records = await Promise.all(ids.filter((id) => !seen.has(id) && seen.add(id)).map((id) => this.read(id)));
+      yield records.filter((record) => record !== undefined);
     }
   }
 

@@ -6,7 +6,7 @@ import type { Agent } from "@longhaul/agent";
 import type { Recorder } from "@longhaul/audit";
 import { Calls } from "@longhaul/calls";
 import { type Logger, readSettings } from "@longhaul/platform";
-import { isOutage, outlastOutage, type Store } from "@longhaul/store";
+import { isOutage, outlastOutage, type Store, type WorkerPresence } from "@longhaul/store";
 import { metrics } from "@longhaul/telemetry";
 import semver from "semver";
 import { Chores } from "./chores.ts";
@@ -60,10 +60,12 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
     startedAt: store.clock.now(),
     leaseMs,
   };
-  await store.registry.announce(presence).catch((error: unknown) => {
-    if (!isOutage(error)) throw error;
-    log.warn({ err: error }, "Redis does not take the worker's agents; trying until it does");
-    return outlastOutage(() => store.registry.announce(presence));
+  const actor = { type: "worker", id: workerId } as const;
+  // First, since a Redis that is full takes no registration until old tasks have made room.
+  const stopSweeping = startSweeper({ store, actor, log, retentionMs: options.retentionMs ?? Infinity });
+  await register(store, presence, log).catch((error: unknown) => {
+    stopSweeping();
+    throw error;
   });
   metrics.slots.inc(concurrency);
 
@@ -71,14 +73,12 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   const stopping = stopper.signal;
   setMaxListeners(0, stopping);
   const slots = new Slots(concurrency);
-  const actor = { type: "worker", id: workerId } as const;
   const calls = new Calls({ store, actor, log, pushAllow: options.push?.pushAllow, audit: options.audit });
   const runner = new Runner({ store, calls, workerId, leaseMs, slots, log, debug, stopping });
   const intake = new Intake({ slots, runner, log, stopping });
   const stopWatching = store.watchWorker(workerId, (taskId) => runner.notify(taskId));
   const chores = new Chores({ store, calls, log, actor });
   const courier = new Courier(store, options.push ?? readSettings({ env: {} }), log);
-  const stopSweeping = startSweeper({ store, actor, log, retentionMs: options.retentionMs ?? Infinity });
   const queues = agents.flatMap((agent) =>
     store.queues
       .consume(agent.manifest.name, semver.major(agent.manifest.version), leaseMs)
@@ -118,6 +118,14 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
       await Promise.all(queues.map(({ queue }) => queue.close()));
     },
   };
+}
+
+function register({ registry }: Store, presence: WorkerPresence, log: Logger): Promise<void> {
+  return registry.announce(presence).catch((error: unknown) => {
+    if (!isOutage(error)) throw error;
+    log.warn({ err: error }, "Redis does not take the worker's agents; trying until it does");
+    return outlastOutage(() => registry.announce(presence));
+  });
 }
 
 function refuseTwins(agents: Agent[]): void {

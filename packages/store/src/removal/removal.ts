@@ -133,12 +133,11 @@ export class Removal {
     const { keys, store } = this.#parts;
     const now = store.clock.now();
     const hide = async (task: TaskVersion): Promise<TaskVersion> => {
-      const result = await store.update(task, cause, deleteTask);
+      const result = await store.update(task, cause, deleteTask, { evenIfFull: true });
       return result.outcome === "applied" ? result.version : task;
     };
     // A clean-up undoes what its task did, so it is left to finish.
     if (found.head.cleanupOf && !isTerminal(found.head.state)) return backOff(now - found.head.createdAt);
-    // A finished task that nothing needs takes no commit, which a full Redis would refuse.
     const task = isTerminal(found.head.state) ? found : await hide(found);
     const { head } = task;
 

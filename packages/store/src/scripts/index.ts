@@ -11,6 +11,7 @@ import moveWebhook from "./move-webhook.lua";
 import orderDeletion from "./order-deletion.lua";
 import sharePlaces from "./places.lua";
 import postpone from "./postpone.lua";
+import publishAddress from "./publish-address.lua";
 import readClock from "./read-clock.lua";
 import readPage from "./read-page.lua";
 import readTask from "./read-task.lua";
@@ -18,6 +19,7 @@ import removeTask from "./remove-task.lua";
 import saveOutsideAgent from "./save-outside-agent.lua";
 import saveWebhook from "./save-webhook.lua";
 import sealAudit from "./seal-audit.lua";
+import setAside from "./set-aside.lua";
 import settleDue from "./settle-due.lua";
 import takeDue from "./take-due.lua";
 import takeTokens from "./take-tokens.lua";
@@ -26,6 +28,8 @@ import trimAudit from "./trim-audit.lua";
 
 export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   commitChange: { lua: commit },
+  commitEvenIfFull: { lua: commit.replace("#!lua", "#!lua flags=allow-oom") },
+  publishAddress: { lua: publishAddress, numberOfKeys: 1 },
   readClock: { lua: readClock, numberOfKeys: 1 },
   readTask: { lua: readTask, numberOfKeys: 6 },
   readPage: { lua: readPage, numberOfKeys: 1 },
@@ -39,6 +43,7 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   removeTask: { lua: removeTask },
   dropPointers: { lua: dropPointers },
   orderDeletion: { lua: orderDeletion, numberOfKeys: 2 },
+  setAside: { lua: setAside, numberOfKeys: 1 },
   postpone: { lua: postpone, numberOfKeys: 1 },
   saveOutsideAgent: { lua: saveOutsideAgent, numberOfKeys: 4 },
   saveWebhook: { lua: saveWebhook, numberOfKeys: 4 },
@@ -72,6 +77,8 @@ type ListReply = [total: number, idsAndTimes: (string | number)[]];
 declare module "ioredis" {
   interface RedisCommander<Context> {
     commitChange(keyCount: number, keys: string[], args: string[]): Result<CommitReply, Context>;
+    commitEvenIfFull(keyCount: number, keys: string[], args: string[]): Result<CommitReply, Context>;
+    publishAddress(key: string, url: string): Result<null, Context>;
     readClock(key: string): Result<[seconds: string, microseconds: string], Context>;
     readTask(keys: string[], args: number[]): Result<TaskReply | null, Context>;
     readPage(key: string, from: number, before: number, bytes: number): Result<[number, ...string[]], Context>;
@@ -92,6 +99,7 @@ declare module "ioredis" {
     removeTask(keyCount: number, keys: string[], args: string[]): Result<0 | 1, Context>;
     dropPointers(keyCount: number, keys: string[], taskId: string): Result<null, Context>;
     orderDeletion(keys: string[], now: number, idsAndRecords: string[]): Result<number, Context>;
+    setAside(key: string, keptMs: number, entries: string[]): Result<null, Context>;
     postpone(key: string, member: string, score: number): Result<null, Context>;
     settleDue(key: string, entry: string, leaseEnd: number, next: number | ""): Result<null, Context>;
   }
