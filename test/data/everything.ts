@@ -220,10 +220,13 @@ export async function makeEverything(store, receiver) {
 
   const ids = {};
   const until = (id, expected) =>
-    eventually(async () => {
-      const head = await headOf(store, id);
-      expect(outline(head), head.failure?.message).toBe(expected);
-    }, { timeout: 50_000 });
+    eventually(
+      async () => {
+        const head = await headOf(store, id);
+        expect(outline(head), head.failure?.message).toBe(expected);
+      },
+      { timeout: 50_000 },
+    );
   const make = async (name, id) => {
     ids[name] = await id;
     await until(ids[name], TASKS[name][0]);

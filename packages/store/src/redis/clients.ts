@@ -44,16 +44,19 @@ export function subscriberConnection(address: RedisAddress): Connection {
   return open(address, PROMPT, { enableOfflineQueue: false }, cluster);
 }
 
-/** A connection whose commands wait for Redis to come back, as BullMQ requires. */
+/**
+ * A connection whose commands wait for Redis to come back, as BullMQ requires. BullMQ copies it for each consumer, and
+ * would give up for good on a lazy copy whose first attempt to connect fails.
+ */
 export function patientConnection(address: RedisAddress): Connection {
-  return open(address, { maxRetriesPerRequest: null, socketTimeout: QUEUE_SILENCE_MS }, {}, {});
+  return open(address, { maxRetriesPerRequest: null, socketTimeout: QUEUE_SILENCE_MS }, { lazyConnect: false }, {});
 }
 
 /** On a cluster, `eachNode` applies to the connection to each node, and `whole` to the client above them. */
 function open(
   address: RedisAddress,
   eachNode: RedisOptions,
-  whole: Pick<RedisOptions, "scripts" | "enableOfflineQueue">,
+  whole: Pick<RedisOptions, "scripts" | "enableOfflineQueue" | "lazyConnect">,
   clusterOnly: ClusterOptions,
 ): Connection {
   const { topology, secure, href, nodes, username, password, db, sentinel } = targetOf(address);
@@ -63,9 +66,9 @@ function open(
 
   if (topology === "cluster") {
     return new Cluster(nodes, {
+      lazyConnect: true,
       ...whole,
       ...clusterOnly,
-      lazyConnect: true,
       clusterRetryStrategy: backOff,
       // A certificate is for the name, and not for the address that it resolves to.
       dnsLookup: (name, done) => done(null, name),
@@ -73,10 +76,10 @@ function open(
     });
   }
   const options: RedisOptions = {
+    lazyConnect: true,
     ...eachNode,
     ...whole,
     tls,
-    lazyConnect: true,
     retryStrategy: backOff,
     // After a failover the old master refuses writes until we let go of it.
     reconnectOnError: (error) => error.message.startsWith("READONLY"),
