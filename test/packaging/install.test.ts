@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { openPage, startBrowser } from "../support/browser.ts";
 import {
   artifactText,
   isListening,
@@ -92,6 +93,16 @@ assert.equal((await harness.send("this")).message, "this");
 await harness.close();
 `;
 
+async function expectConsole(url: string) {
+  const { page, errors } = await openPage(await startBrowser());
+  await page.goto(`${url}/console`);
+  await page.getByRole("region", { name: "Agents" }).getByRole("link", { name: "greeter" }).waitFor();
+  expect(errors).toEqual([]);
+  await page.close();
+  const licences = await (await fetch(`${url}/console/assets/licenses.txt`)).text();
+  expect(licences).toMatch(/^react-dom [\d.]+ \(MIT\)\s+MIT License/m);
+}
+
 /** Gives the project's folder. */
 async function expectUsable(source: string) {
   const cwd = tempFolder();
@@ -106,6 +117,7 @@ async function expectUsable(source: string) {
   const url = `${dev.url}/agents/greeter`;
   const { id } = await sendText(url, "Hello");
   expect(artifactText(await sendText(url, "Ada", { taskId: id }))).toMatch(/^Hello, Ada!/);
+  await expectConsole(dev.url);
   expect(await dev.stop()).toBe(0);
 
   const tsc = join(root, "node_modules/.bin/tsc");
