@@ -23,7 +23,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "unit",
-          include: ["{packages,services}/*/src/**/*.test.ts", "test/support/*.test.ts"],
+          include: ["{packages,services}/*/src/**/*.test.ts", "test/support/*.test.ts", "chaos/**/*.test.ts"],
           globalSetup: "test/support/setup-redis.ts",
         },
       },

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdtempSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { JUDGES, type Violation } from "./check/check.ts";
@@ -41,6 +41,7 @@ export function report(outcome: Outcome): boolean {
   );
   console.log(`${faults.length} faults`);
   for (const [kind, { length }] of [...groupBy(faults, (fault) => fault.kind)].sort()) row(kind, length);
+  console.log(`Errors in the processes' logs: ${tally(system.services.flatMap(({ log }) => errorsIn(log)))}`);
   console.log("Violations");
   for (const rule of Object.keys(JUDGES)) row(rule, violations.filter((each) => each.rule === rule).length);
   row("No process ends by itself", crashes.length);
@@ -51,6 +52,14 @@ export function report(outcome: Outcome): boolean {
   for (const violation of oneOfEach.slice(0, SHOWN_VIOLATIONS)) console.log(`\n${describe(violation, startedAt)}`);
   console.log(`\nAll violations, the ledger and the processes' logs are in ${keep(outcome)}`);
   return false;
+}
+
+/** Shown, and not judged. */
+function errorsIn(log: string): string[] {
+  return (log.match(/^\{"level":"(error|fatal)".*\}$/gm) ?? []).map((line) => {
+    const { msg, err } = JSON.parse(line);
+    return `× ${msg}${err ? ` (${String(err.message).slice(0, 80)})` : ""}`;
+  });
 }
 
 function row(name: string, count: number): void {
@@ -88,7 +97,10 @@ function keep({ system, startedAt, faults, violations }: Outcome): string {
   writeFileSync(join(dir, "violations.txt"), violations.map((each) => describe(each, startedAt)).join("\n\n"));
   writeFileSync(join(dir, "seen.jsonl"), lines([...new Set(violations.map(({ evidence }) => evidence.seen))]));
   writeFileSync(join(dir, "faults.jsonl"), lines(faults));
-  copyFileSync(system.ledger.file, join(dir, "ledger.jsonl"));
+  // The ledger, and the sentinels' logs.
+  for (const name of readdirSync(system.dir).filter((file) => /\.(jsonl|log)$/.test(file))) {
+    copyFileSync(join(system.dir, name), join(dir, name));
+  }
   for (const { name, log } of system.services) writeFileSync(join(dir, `${name}.log`), log);
   return dir;
 }

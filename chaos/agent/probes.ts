@@ -1,5 +1,6 @@
 // What the tool can ask of the worker that has loaded the agent, by signal.
 import { readFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
 import { record } from "./ledger.ts";
 import { CENSUS_SIGNAL, SKEW_SIGNAL, skewFile } from "./signals.ts";
 
@@ -10,10 +11,19 @@ export function watchMemory(label: string, context: object): void {
   if (process.env.CHAOS_LEDGER) runs.add({ label, context: new WeakRef(context) });
 }
 
-process.on(CENSUS_SIGNAL, () => {
+/** The fewest over a while, since each command that is in flight has one too. */
+async function countTimers(): Promise<number> {
+  const counts: number[] = [];
+  for (; counts.length < 40; await delay(30)) {
+    counts.push(process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length);
+  }
+  return Math.min(...counts);
+}
+
+process.on(CENSUS_SIGNAL, async () => {
+  const timers = await countTimers();
   globalThis.gc?.();
   for (const run of runs) if (!run.context.deref()) runs.delete(run);
-  const timers = process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length;
   record({ did: "census", holds: [...runs].map(({ label }) => label), timers });
 });
 

@@ -1,5 +1,4 @@
 // The parts of a run that need healthy processes: those before the first fault, and after the last.
-import { setTimeout as delay } from "node:timers/promises";
 import type { Deed } from "../agent/ledger.ts";
 import type { Act } from "../agent/plan.ts";
 import { CENSUS_SIGNAL } from "../agent/signals.ts";
@@ -24,8 +23,15 @@ export function whenAll({ ledger }: System, callers: Caller[], did: Deed["did"])
   });
 }
 
-/** Leaves tasks waiting, and takes a census. They wait through all faults, until the returned function ends them. */
+async function takeCensus({ ledger, roles }: System): Promise<void> {
+  const from = ledger.read().length;
+  for (const worker of roles.worker) worker.process.signal(CENSUS_SIGNAL);
+  await within(PATIENCE_MS, () => ledger.read(from).filter(({ did }) => did === "census").length === roles.worker.length);
+}
+
+/** Leaves tasks waiting, between two censuses. They wait through all faults, until the returned function ends them. */
 export async function park(system: System, crowd: Crowd, count: number): Promise<() => Seen[]> {
+  await takeCensus(system);
   let release = (): void => {};
   const released = new Promise<void>((resolve) => {
     release = resolve;
@@ -36,11 +42,7 @@ export async function park(system: System, crowd: Crowd, count: number): Promise
   });
   const running = callers.map((caller) => caller.run());
   await whenAll(system, callers, "stop");
-  // The jobs of the last runs are still being finished.
-  await delay(1000);
-  const { worker: workers } = system.roles;
-  for (const worker of workers) worker.process.signal(CENSUS_SIGNAL);
-  await within(PATIENCE_MS, () => system.ledger.read().filter(({ did }) => did === "census").length === workers.length);
+  await takeCensus(system);
 
   return () => {
     release();

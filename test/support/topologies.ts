@@ -82,6 +82,7 @@ export async function startSentinelSet(options: TopologyOptions) {
     const lines = [
       `port ${port}`,
       "bind 127.0.0.1",
+      `logfile sentinel-${n}.log`,
       `sentinel monitor main 127.0.0.1 ${first.publicPort} 2`,
       `sentinel down-after-milliseconds main ${downAfterMs}`,
       "sentinel failover-timeout main 3000",
@@ -97,14 +98,16 @@ export async function startSentinelSet(options: TopologyOptions) {
     return serverAt(servers, Number(port));
   }
 
-  /** Resolves once both replicas follow the master, and every sentinel knows them and its peers. */
+  /** Resolves once both replicas follow the master, and every sentinel knows all three and its peers. */
   async function whenWhole() {
     const timeout = 60_000;
-    await eventually(async () => /(state=online.*){2}/s.test(await (await master()).call("info")), { timeout });
-    for (const { port } of sentinels) {
-      const knows = async () => /status=ok.*slaves=2,sentinels=3/.test(await callOnce(port, ["info", "sentinel"]));
-      await eventually(knows, { timeout, interval: 200 });
+    async function isWhole() {
+      const { call, publicPort } = await master();
+      const views = await Promise.all(sentinels.map(({ port }) => callOnce(port, ["info", "sentinel"])));
+      const whole = new RegExp(`sentinel_tilt:0.*status=ok,address=127.0.0.1:${publicPort},slaves=2,sentinels=3`, "s");
+      return views.every((view) => whole.test(view)) && /role:master(.*state=online){2}/s.test(await call("info"));
     }
+    await eventually(isWhole, { timeout, interval: 200 });
   }
   await whenWhole();
 
