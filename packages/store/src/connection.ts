@@ -4,8 +4,12 @@ import type { Cluster, Redis } from "ioredis";
 
 const RETRY_PAUSE_MS = 200;
 
-/** Replies that mean "not now", as opposed to a fault in the command. */
-const PASSING_REFUSAL = /^(LOADING|READONLY|MASTERDOWN|BUSY|OOM|MISCONF|NOREPLICAS|TRYAGAIN|CLUSTERDOWN|UNBLOCKED)\b/;
+/**
+ * Replies that mean "not now", as opposed to a fault in the command. ioredis sends a script again once after NOSCRIPT,
+ * and by its hash alone if another call has just sent its text, which a redirect or a second flush can undo.
+ */
+const PASSING_REFUSAL =
+  /^(LOADING|READONLY|MASTERDOWN|BUSY|OOM|MISCONF|NOREPLICAS|TRYAGAIN|CLUSTERDOWN|UNBLOCKED|NOSCRIPT)\b/;
 
 /** To one server, to the master that sentinels name, or to a cluster. */
 export type Connection = Redis | Cluster;

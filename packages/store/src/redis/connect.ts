@@ -1,5 +1,6 @@
 import type { EventEmitter } from "node:events";
 import type { Logger } from "@longhaul/platform";
+import type { Redis } from "ioredis";
 import { type Connection, isRefusedForGood } from "../connection.ts";
 import { type RedisAddress, targetOf } from "./clients.ts";
 import { onEachNode } from "./nodes.ts";
@@ -40,6 +41,13 @@ export function connect(redis: Connection, where: RedisAddress, log: Logger, pat
     // ioredis listens for one error on each socket. A TLS socket can raise a second, even in its handshake, which would
     // end the process. The socket is made just after this event.
     onEachNode(redis, (node) => node.on("connecting", () => setImmediate(() => node.stream?.on("error", () => {}))));
+    onEachNode(redis, silenceAsking);
     redis.connect().catch(() => {}); // The error event has the cause, and ioredis goes on trying.
   });
+}
+
+/** While a slot migrates, ioredis sends ASKING and awaits no reply. If that fails, so does the command behind it. */
+function silenceAsking(node: Redis): void {
+  const asking = node.asking.bind(node);
+  node.asking = (): Promise<"OK"> => asking().catch(() => "OK");
 }

@@ -58,7 +58,8 @@ export function awaitReplicas(node: Redis, { prefix, minReplicas, onCheck }: Rep
       ownResolvers.set(command, resolve);
       command.resolve = (reply) =>
         void confirm(String(key)).then(
-          () => resolve(reply),
+          // It returns the command's promise, which a timeout may have rejected by now.
+          () => void resolve(reply),
           (cause: unknown) => command.reject(unconfirmed(minReplicas, cause)),
         );
     }

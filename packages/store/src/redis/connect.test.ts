@@ -1,0 +1,46 @@
+import { setImmediate as turn } from "node:timers/promises";
+import { createLogger } from "@longhaul/platform";
+import { Command } from "ioredis";
+import { expect, test } from "vitest";
+import { defer, startRedis } from "../../../../test/support/index.ts";
+import { reach } from "../connection.ts";
+import { promptConnection } from "./clients.ts";
+import { connect } from "./connect.ts";
+import { awaitReplicas } from "./replicas.ts";
+
+async function open() {
+  const server = await startRedis();
+  const redis = promptConnection(server);
+  defer(() => redis.disconnect());
+  await connect(redis, server, createLogger({ level: "silent" }));
+  return redis;
+}
+
+/** Any of them would end a program that embeds Longhaul. */
+async function unhandledDuring(work) {
+  const errors = [];
+  const note = (error) => errors.push(error);
+  process.on("unhandledRejection", note);
+  defer(() => process.off("unhandledRejection", note));
+  await work();
+  await turn();
+  return errors;
+}
+
+test("replicas that confirm a command after it has timed out leave no rejection unhandled", async () => {
+  const redis = await open();
+  const command = new Command("get", ["key"]);
+  awaitReplicas(redis, { prefix: "test", minReplicas: 0, onCheck: () => command.reject(new Error("timed out")) });
+  expect(await unhandledDuring(() => expect(redis.sendCommand(command)).rejects.toThrow("timed out"))).toEqual([]);
+});
+
+test("nor does an ASKING that fails, which ioredis sends without awaiting it", async () => {
+  const redis = await open();
+  const redirect = () => [redis.asking(), redis.ping()][1];
+  expect(await unhandledDuring(redirect)).toEqual([]);
+});
+
+test("a script that Redis has forgotten is an outage, so that it is sent again", async () => {
+  const redis = await open();
+  await expect(reach(redis.evalsha("0".repeat(40), 0))).rejects.toMatchObject({ reason: "UNAVAILABLE" });
+});
