@@ -11,6 +11,8 @@ import { now } from "./time.ts";
 
 const SHOWN_VIOLATIONS = 3;
 const SHOWN_LINES = 40;
+/** The commands only log it, but it would end a program that embeds Longhaul. */
+const UNHANDLED = /^.*nothing awaited it.*$/gm;
 
 export interface Outcome {
   system: System;
@@ -30,7 +32,7 @@ export function report(outcome: Outcome): boolean {
   const events = tasks.reduce((sum, { log = [] }) => sum + log.length, 0);
   const deliveries = tasks.reduce((sum, seen) => sum + (seen.deliveries?.length ?? 0), 0);
   const sent = tasks.filter(({ plan }) => /^task-\d+$/.test(plan.label));
-  const crashes = system.services.flatMap((service) => service.crashes);
+  const crashes = system.services.flatMap(({ crashes, log }) => [...crashes, ...(log.match(UNHANDLED) ?? [])]);
 
   console.log(`\n${tasks.length} tasks, with children and probes, in ${((now() - startedAt) / 1000).toFixed(0)} s`);
   console.log(`  ${tally(tasks.map(({ task }) => task?.code ?? task?.state?.toLowerCase() ?? "unfinished"))}`);
@@ -44,10 +46,10 @@ export function report(outcome: Outcome): boolean {
   console.log(`Errors in the processes' logs: ${tally(system.services.flatMap(({ log }) => errorsIn(log)))}`);
   console.log("Violations");
   for (const rule of Object.keys(JUDGES)) row(rule, violations.filter((each) => each.rule === rule).length);
-  row("No process ends by itself", crashes.length);
+  row("No crash or unhandled rejection", crashes.length);
 
   if (violations.length + crashes.length === 0) return true;
-  for (const crash of crashes) console.log(`\n${crash}`);
+  for (const crash of crashes.slice(0, SHOWN_VIOLATIONS)) console.log(`\n${crash}`);
   const oneOfEach = [...groupBy(violations, ({ rule }) => rule).values()].flatMap((group) => group.slice(0, 1));
   for (const violation of oneOfEach.slice(0, SHOWN_VIOLATIONS)) console.log(`\n${describe(violation, startedAt)}`);
   console.log(`\nAll violations, the ledger and the processes' logs are in ${keep(outcome)}`);

@@ -41,12 +41,13 @@ const freeze: Harm = async ({ process: frozen }, random) => {
 
 /** Wakes the worker at the worst moment: when another has just begun to run its tasks. */
 const freezeUntilReplaced: Harm = async ({ process: frozen }, random, { ledger }) => {
+  await within(2000, () => runningOn(ledger, frozen.pid).size > 2);
   frozen.signal("SIGSTOP");
   const [labels, from] = [runningOn(ledger, frozen.pid), ledger.read().length];
   const isReplaced = await within(LONGEST_FREEZE_MS, () =>
     ledger.read(from).some((entry) => entry.did === "begin" && entry.pid !== frozen.pid && labels.has(entry.label)),
   );
-  await delay(random.between(0, 500));
+  await delay(random.between(0, 100));
   frozen.signal("SIGCONT");
   return isReplaced ? "woke up replaced" : undefined;
 };

@@ -26,7 +26,10 @@ export function whenAll({ ledger }: System, callers: Caller[], did: Deed["did"])
 async function takeCensus({ ledger, roles }: System): Promise<void> {
   const from = ledger.read().length;
   for (const worker of roles.worker) worker.process.signal(CENSUS_SIGNAL);
-  await within(PATIENCE_MS, () => ledger.read(from).filter(({ did }) => did === "census").length === roles.worker.length);
+  await within(
+    PATIENCE_MS,
+    () => ledger.read(from).filter(({ did }) => did === "census").length === roles.worker.length,
+  );
 }
 
 /** Leaves tasks waiting, between two censuses. They wait through all faults, until the returned function ends them. */
