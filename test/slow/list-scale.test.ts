@@ -1,7 +1,12 @@
 import { Redis } from "ioredis";
 import { expect, test } from "vitest";
-import { cancelTask, createTask, failTask } from "../../packages/lifecycle/src/index.ts";
-import { ANONYMOUS } from "../../packages/operations/src/index.ts";
+import { cancelTask, createTask, failTask, pauseTask } from "../../packages/lifecycle/src/index.ts";
+import {
+  ANONYMOUS,
+  inboxQuerySchema,
+  overviewQuerySchema,
+  taskQuerySchema,
+} from "../../packages/operations/src/index.ts";
 import { newTaskIds } from "../../packages/store/src/index.ts";
 import { startWorker } from "../../services/worker/src/index.ts";
 import { agentThat, clientOf, log, openTestStore } from "../engine/harness.ts";
@@ -15,13 +20,16 @@ defer(() => admin.disconnect());
 const owner = { tenant: ANONYMOUS.tenant, subject: ANONYMOUS.subject };
 const cause = { actor: { type: "caller", id: owner.subject }, operation: "SendMessage" };
 
-/** Commits finished tasks, a millisecond apart, every other one in the same context. Only the first 200 have failed. */
+const START = Date.now() - 200_000;
+
+/** Commits tasks a millisecond apart, every other one in one context. The first 200 have failed, and a tenth are paused. */
 async function storeTasks(store, from, to) {
   const commit = (index) => {
     const ids = newTaskIds(owner, index % 2 ? "long" : undefined);
     const task = { ...ids, owner, agent: "test", version: "1.0.0", major: 1, skill: "main", seed: "seed" };
-    const change = createTask({ ...task, createdAt: 1e12 + index }, userMessage("hello"), {}, cause);
+    const change = createTask({ ...task, createdAt: START + index }, userMessage("hello"), {}, cause);
     if (index < 200) failTask(change, { code: "test", message: "Failed." });
+    else if (index % 10 === 0) pauseTask(change);
     else cancelTask(change);
     return store.commit(change, undefined);
   };
@@ -37,27 +45,44 @@ async function costOf(work) {
   return Object.fromEntries(Object.keys(tries[0]).map((key) => [key, Math.min(...tries.map((cost) => cost[key]))]));
 }
 
-test("with 100,000 tasks, a page costs about what it costs with 1,000", async () => {
+test("with 100,000 tasks, a caller's or an operator's page costs about what it costs with 1,000", async () => {
   const store = await openTestStore(redis);
   const worker = await startWorker({ store, agents: [agentThat(() => {})], concurrency: 1, log, debug: false });
   await worker.stop(0);
   const { operations, call } = clientOf(store);
   const list = (filters) => operations.listTasks(call(), filters);
 
+  const { insight } = operations;
+  const find = (filters) => insight.listTasks(call(), taskQuerySchema.parse(filters));
+  const inbox = (filters) => insight.inbox(call(), inboxQuerySchema.parse(filters));
+  const overview = (filters) => insight.overview(call(), overviewQuerySchema.parse(filters));
+
   await storeTasks(store, 0, 1000);
   const queries = [
-    {},
+    [list, {}],
     // Once the rest are stored, this cursor is 99,000 tasks deep.
-    { pageToken: (await list({})).nextPageToken },
-    { status: "TASK_STATE_FAILED" },
-    { statusTimestampAfter: new Date(1e12 + 500).toISOString() },
-    { contextId: "long" },
-    { contextId: "long", status: "TASK_STATE_FAILED", includeArtifacts: true },
+    [list, { pageToken: (await list({})).nextPageToken }],
+    [list, { status: "TASK_STATE_FAILED" }],
+    [list, { statusTimestampAfter: new Date(START + 500).toISOString() }],
+    [list, { contextId: "long" }],
+    [list, { contextId: "long", status: "TASK_STATE_FAILED", includeArtifacts: true }],
+    [find, {}],
+    [find, { pageToken: (await find({})).nextPageToken }],
+    [find, { state: "failed", agent: "test", tenant: owner.tenant }],
+    [find, { until: new Date(START + 500).toISOString() }],
+    [find, { subject: owner.subject }],
+    [find, { q: "long" }],
+    [find, { q: "hello" }],
+    [inbox, {}],
+    [overview, {}],
   ];
   async function measure() {
     const costs = [];
-    for (const query of queries)
-      costs.push(await costOf(async () => expect((await list(query)).tasks).toHaveLength(50)));
+    for (const [read, query] of queries) {
+      const { tasks, items, points } = await read(query);
+      expect((tasks ?? items ?? points).length).toBeGreaterThanOrEqual(50);
+      costs.push(await costOf(() => read(query)));
+    }
     return costs;
   }
   const few = await measure();
@@ -65,10 +90,20 @@ test("with 100,000 tasks, a page costs about what it costs with 1,000", async ()
   const many = await measure();
 
   expect((await list({})).totalSize).toBe(100_000);
-  for (const [index, query] of queries.entries()) {
+  expect((await inbox({})).total).toBe(9980);
+  expect((await overview({})).ended).toMatchObject({ failed: 200, canceled: 89_820 });
+  for (const [index, [read, query]] of queries.entries()) {
     const growth = (key) => many[index][key] / few[index][key];
-    expect(growth("commands"), JSON.stringify(query)).toBeLessThan(1.1);
-    expect(growth("bytesOut"), JSON.stringify(query)).toBeLessThan(1.1);
-    expect(growth("scriptMicroseconds"), JSON.stringify(query)).toBeLessThan(5);
+    const name = `${read.name} ${JSON.stringify(query)}`;
+    expect(growth("commands"), name).toBeLessThan(1.1);
+    // The overview reads a few counters for each minute in which tasks ended.
+    expect(growth("bytesOut"), name).toBeLessThan(read === overview ? 1.5 : 1.1);
+    expect(growth("microseconds"), name).toBeLessThan(5);
   }
+
+  // A search that finds nothing stops after about 2,000 tasks, at a few commands each, and says where to go on.
+  const { commands } = await redisCost(admin, async () => {
+    expect(await find({ q: "absent" })).toEqual({ tasks: [], nextPageToken: expect.stringMatching(/./) });
+  });
+  expect(commands).toBeLessThan(20_000);
 });

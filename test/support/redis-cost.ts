@@ -10,6 +10,9 @@ export async function redisCost(redis: Redis, work: () => Promise<unknown>) {
     commands: read(/total_commands_processed:(\d+)/),
     bytesIn: read(/total_net_input_bytes:(\d+)/),
     bytesOut: read(/total_net_output_bytes:(\d+)/),
-    scriptMicroseconds: read(/cmdstat_evalsha:calls=\d+,usec=(\d+)/),
+    microseconds: [...stats.matchAll(/cmdstat_(?!config)\S+?,usec=(\d+)/g)].reduce(
+      (sum, [, usec]) => sum + Number(usec),
+      0,
+    ),
   };
 }
