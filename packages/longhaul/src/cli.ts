@@ -8,7 +8,7 @@ import { addInit } from "./commands/init.ts";
 import { addKeys } from "./commands/keys.ts";
 import { addRemote } from "./commands/remote/index.ts";
 import { addServices } from "./commands/services.ts";
-import { addTransfer } from "./commands/transfer.ts";
+import { addTransfer } from "./commands/transfer/index.ts";
 import { ownPackage } from "./own-package.ts";
 
 const program = new Command("longhaul")

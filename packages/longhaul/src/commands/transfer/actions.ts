@@ -1,18 +1,15 @@
 import { createReadStream } from "node:fs";
 import { open, rm, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import type { Store, Totals } from "@longhaul/store";
-import type { Command } from "commander";
-import { withSettings } from "./flags.ts";
+import { checkExport, ExportFileError, type Store, type Totals } from "@longhaul/store";
+import { EXIT, reportError } from "../outcome.ts";
+import { recordedCommand } from "../with-store.ts";
 
 type Flags = Record<string, unknown>;
+type Action = (file: string, flags: Flags) => Promise<number>;
 
 const BAD_FILE = 2;
 const WORKERS_ARE_LIVE = 3;
-
-// These are imported late, so that help answers without loading them.
-const loadStore = (): Promise<typeof import("@longhaul/store")> => import("@longhaul/store");
-const loadWithStore = (): Promise<typeof import("./with-store.ts")> => import("./with-store.ts");
 
 class Refusal extends Error {
   readonly exitCode: number;
@@ -55,15 +52,13 @@ async function writeExport({ transfer }: Store, file: string, { live, files }: F
   return totals;
 }
 
-async function exportData(file: string, flags: Flags): Promise<void> {
-  const { recordedCommand } = await loadWithStore();
+async function runExport(file: string, flags: Flags): Promise<void> {
   const totals = await recordedCommand("export", flags, (store) => writeExport(store, file, flags));
   const report = flags.json ? JSON.stringify(totals) : `Exported ${describe(totals)}.`;
   (file === "-" ? process.stderr : process.stdout).write(`${report}\n`);
 }
 
-async function importData(file: string, flags: Flags): Promise<void> {
-  const [{ checkExport, ExportFileError }, { recordedCommand }] = await Promise.all([loadStore(), loadWithStore()]);
+async function runImport(file: string, flags: Flags): Promise<void> {
   const name = file === "-" ? "standard input" : file;
   const read = (): AsyncIterable<Uint8Array> => (file === "-" ? process.stdin : createReadStream(file));
   const refuse = (outcome: string) => (error: unknown) => {
@@ -86,46 +81,17 @@ async function importData(file: string, flags: Flags): Promise<void> {
   process.stdout.write(`${flags.json ? JSON.stringify(result) : sentence}\n`);
 }
 
-function withExitCodes(action: (file: string, flags: Flags) => Promise<void>) {
-  return (file: string, flags: Flags, command: Command): Promise<void> =>
-    action(file, flags).catch((error: unknown) => {
-      if (error instanceof Refusal) command.error(`error: ${error.message}`, { exitCode: error.exitCode });
-      throw error;
-    });
+function withExitCodes(action: (file: string, flags: Flags) => Promise<void>): Action {
+  return (file, flags) =>
+    action(file, flags).then(
+      () => EXIT.done,
+      (error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        reportError(error, flags.json === true);
+        return error.exitCode;
+      },
+    );
 }
 
-const EXPORT_HELP = `
-Examples:
-  longhaul export tasks.jsonl
-  longhaul export --live - | gzip > backup.jsonl.gz
-  longhaul export - | longhaul import - --redis-url redis://new-host --partitions 8
-
-Exit codes: 0 done, 1 Redis, the file store or a setting is at fault, 2 the file cannot be made, 3 workers are running.`;
-
-const IMPORT_HELP = `
-Examples:
-  longhaul import tasks.jsonl --redis-url redis://new-host
-  longhaul import tasks.jsonl --prefix longhaul-8 --partitions 8
-  gunzip -c backup.jsonl.gz | longhaul import - --json
-
-An import replaces nothing. If it is cut off, run it again.
-
-Exit codes: 0 done, 1 Redis, the file store or a setting is at fault, 2 the file is missing, cut off, damaged, foreign or newer.`;
-
-export function addTransfer(program: Command): void {
-  withSettings(program.command("export"), ["storage"])
-    .description("Write all tasks, files, agents and API keys to a file")
-    .argument("<file>", "A new file, or - for standard output")
-    .option("--live", "Export although workers are running, as a backup")
-    .option("--no-files", "Leave files out, if the new Redis gets the same file store and prefix")
-    .option("--json", "Print the totals as JSON")
-    .addHelpText("after", EXPORT_HELP)
-    .action(withExitCodes(exportData));
-  withSettings(program.command("import"), ["storage"])
-    .description("Add the contents of an export, with any number of partitions")
-    .argument("<file>", "What `longhaul export` wrote, or - for standard input")
-    .option("--again", "Import an export a second time, and bring back what has gone since")
-    .option("--json", "Print the totals as JSON")
-    .addHelpText("after", IMPORT_HELP)
-    .action(withExitCodes(importData));
-}
+export const exportData: Action = withExitCodes(runExport);
+export const importData: Action = withExitCodes(runImport);
