@@ -2,9 +2,9 @@
 import { rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { Export } from "@longhaul/audit";
+import { readTime } from "../times.ts";
 import { recordedCommand, whoRuns, withStore } from "../with-store.ts";
 import { countOf, explainExisting, print } from "./print.ts";
-import { readTime } from "./times.ts";
 
 type Flags = { since?: string; before?: string; output?: string; archive?: string; discard?: boolean; json?: boolean };
 

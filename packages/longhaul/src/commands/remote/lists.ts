@@ -1,9 +1,9 @@
 import type { Fleet, Inbox, TaskList } from "@longhaul/operations";
 import { MAX_PAGE_SIZE } from "@longhaul/protocol";
 import ms from "ms";
-import { readTime } from "../audit/times.ts";
 import { EXIT, hasCode } from "../outcome.ts";
 import { printJson, printTable, tell } from "../terminal.ts";
+import { readTime } from "../times.ts";
 import { type GatewayFlags, openGateway } from "./gateway.ts";
 import { describePart } from "./screen.ts";
 
