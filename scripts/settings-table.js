@@ -18,7 +18,10 @@ const rows = settingList.map(({ variable, flag, default: value, description }) =
   value === undefined ? "unset" : `\`${value}\``,
   description.replaceAll("|", "\\|"),
 ]);
-const table = [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
+const widths = header.map((_, at) => Math.max(...[header, ...rows].map((cells) => cells[at].length)));
+const table = [header, widths.map((width) => "-".repeat(width)), ...rows]
+  .map((cells) => `| ${cells.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |\n`)
+  .join("");
 
 const text = readFileSync(page, "utf8");
 if (!generated.test(text)) throw new Error(`${page} has lost the comment above its table.`);
