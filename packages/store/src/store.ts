@@ -146,7 +146,10 @@ export class Store {
     decide: (change: Change) => void,
     options?: CommitOptions,
   ): Promise<Exclude<CommitResult, { outcome: "conflict" }>> {
-    for (let version: TaskVersion | undefined = known; version; version = await this.tasks.read(known.head.id)) {
+    const read = (): Promise<TaskVersion | undefined> => this.tasks.read(known.head.id);
+    const readAgain = (): Promise<TaskVersion | undefined> =>
+      options?.persistUntil ? outlastOutage(read, options.persistUntil) : read();
+    for (let version: TaskVersion | undefined = known; version; version = await readAgain()) {
       const change = Change.to(version.head, cause, this.clock.now());
       decide(change);
       if (change.isEmpty) return { outcome: "applied", version };
