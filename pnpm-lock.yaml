@@ -186,7 +186,7 @@ importers:
   .:
     dependencies:
       '@aws-sdk/client-s3':
-        specifier: ^3.1193.0
+        specifier: ~3.1194.0
         version: 3.1194.0
       '@grpc/grpc-js':
         specifier: ^1.14.7
@@ -594,9 +594,6 @@ importers:
 
   packages/http:
     dependencies:
-      '@longhaul/agent':
-        specifier: workspace:*
-        version: link:../agent
       '@longhaul/auth':
         specifier: workspace:*
         version: link:../auth
@@ -825,9 +822,6 @@ importers:
       '@longhaul/agent':
         specifier: workspace:*
         version: link:../../packages/agent
-      '@longhaul/auth':
-        specifier: workspace:*
-        version: link:../../packages/auth
       '@longhaul/http':
         specifier: workspace:*
         version: link:../../packages/http
