@@ -1,4 +1,5 @@
-// Compares the built package's types with api/types.api.md. With --update, it writes that file.
+// Compares the built package's types, commands and routes with the reports in api/. With --update, it writes them.
+import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Extractor, ExtractorConfig } from "@microsoft/api-extractor";
@@ -45,7 +46,10 @@ const { succeeded } = Extractor.invoke(config, {
   },
 });
 
-if (!succeeded) {
+const snapshots = ["run", "--project", "system", "test/api.test.ts", ...(update ? ["--update"] : [])];
+const { status } = spawnSync("node_modules/.bin/vitest", snapshots, { stdio: "inherit" });
+
+if (!succeeded || status !== 0) {
   console.error("The public API has changed. If it only grew, run `npm run test:api -- --update`.");
   process.exitCode = 1;
 }
