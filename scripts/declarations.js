@@ -7,7 +7,7 @@ import { publicEntries, sourceDir } from "./entries.js";
 const outDir = "dist/types";
 
 rmSync(outDir, { recursive: true, force: true });
-const emit = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly"];
+const emit = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly", "--stripInternal"];
 execFileSync("node_modules/.bin/tsc", [...emit, "--rootDir", ".", "--outDir", outDir], { stdio: "inherit" });
 
 // The workspace packages are not published, so their names become paths.

@@ -7,11 +7,14 @@ import type { AgentManifest } from "./manifest.ts";
 // A registered symbol, so that a global `longhaul` command knows agents made with a project's own copy.
 const AGENT: unique symbol = Symbol.for("longhaul.agent");
 
-/** What `defineAgent` returns. Its fields are for Longhaul's own use. */
+/** What `defineAgent` returns: a value to export, or to give to a worker or a test harness. */
 export interface Agent {
   readonly [AGENT]: true;
+  /** @internal */
   readonly manifest: AgentManifest;
+  /** @internal */
   readonly skills: ReadonlyMap<string, Skill>;
+  /** @internal */
   readonly leaseMs: number;
 }
 

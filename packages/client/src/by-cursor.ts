@@ -1,6 +1,6 @@
 import { AgentError, hasCode } from "./errors.ts";
 import type { Link, TaskEvent } from "./link.ts";
-import type { CallOptions } from "./options.ts";
+import type { RequestOptions } from "./options.ts";
 import { Reconnects } from "./retries.ts";
 import { reaches, type Until } from "./states.ts";
 
@@ -10,7 +10,7 @@ export async function* followByCursor(
   id: string,
   cursor: number,
   until: Until,
-  { signal, headers }: CallOptions,
+  { signal, headers }: RequestOptions,
 ): AsyncGenerator<TaskEvent> {
   const reconnects = new Reconnects(link.settings, id);
   for (;;) {

@@ -1,6 +1,6 @@
 import type { Task } from "@longhaul/protocol";
 import type { Link, TaskEvent } from "./link.ts";
-import type { CallOptions } from "./options.ts";
+import type { RequestOptions } from "./options.ts";
 import { Reconnects } from "./retries.ts";
 import { childController, sleep } from "./waiting.ts";
 
@@ -18,7 +18,7 @@ export async function* followBySnapshot(
   link: Link,
   id: string,
   until: (task: Task) => boolean,
-  call: CallOptions,
+  call: RequestOptions,
   known?: Task,
 ): AsyncGenerator<TaskEvent> {
   const { headers } = call;

@@ -13,7 +13,7 @@ import type { Content } from "./content.ts";
 import { hasCode, parseOr } from "./errors.ts";
 import { followTask } from "./follow.ts";
 import type { TaskEvent } from "./link.ts";
-import { type CallOptions, type CardOptions, type ClientOptions, readOptions, type SendOptions } from "./options.ts";
+import { type CardOptions, type ClientOptions, type RequestOptions, readOptions, type SendOptions } from "./options.ts";
 import { Remote } from "./remote.ts";
 import type { Reply } from "./reply.ts";
 import { type SendMode, sendEvents } from "./send.ts";
@@ -36,17 +36,17 @@ export interface Client {
   /** Streams a file to a Longhaul gateway, and gives the part to send. `send` does this by itself for large files. */
   upload(file: Blob | Uint8Array, options?: UploadOptions): Promise<Part>;
   /** Picks up a task, running or not. The first update has all of its output so far. */
-  attach(taskId: string, options?: CallOptions): TaskStream;
+  attach(taskId: string, options?: RequestOptions): TaskStream;
   /**
    * A task's bare events, through any questions until it ends, however it ends. They start with a snapshot or, on
    * Longhaul, right after `cursor`.
    */
-  subscribe(taskId: string, options?: CallOptions & { cursor?: number }): AsyncIterable<TaskEvent>;
-  getTask(taskId: string, options?: CallOptions & { historyLength?: number }): Promise<Task>;
+  subscribe(taskId: string, options?: RequestOptions & { cursor?: number }): AsyncIterable<TaskEvent>;
+  getTask(taskId: string, options?: RequestOptions & { historyLength?: number }): Promise<Task>;
   /** Gives the canceled task, also if it was canceled before. */
-  cancel(taskId: string, options?: CallOptions): Promise<Task>;
+  cancel(taskId: string, options?: RequestOptions): Promise<Task>;
   /** One page of the caller's tasks. A2A 0.3 has no such operation. */
-  list(options?: CallOptions & Omit<ListTasksRequest, "tenant">): Promise<ListTasksResponse>;
+  list(options?: RequestOptions & Omit<ListTasksRequest, "tenant">): Promise<ListTasksResponse>;
 }
 
 const taskIdSchema = idSchema.refine((id) => !/^\.\.?$/.test(id), "a URL's path cannot hold it");

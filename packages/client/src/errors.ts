@@ -14,7 +14,7 @@ export type AgentErrorCode =
   | "TASK_REJECTED"
   | "TASK_CANCELED";
 
-interface Details extends ErrorOptions {
+interface AgentErrorOptions extends ErrorOptions {
   status?: number;
   retryAfterMs?: number;
   taskId?: string;
@@ -47,7 +47,11 @@ export class AgentError extends Error {
   /** Set if the call had a task by then. */
   taskId: string | undefined;
 
-  constructor(code: AgentErrorCode, message: string, { status, retryAfterMs, taskId, ...options }: Details = {}) {
+  constructor(
+    code: AgentErrorCode,
+    message: string,
+    { status, retryAfterMs, taskId, ...options }: AgentErrorOptions = {},
+  ) {
     super(message, options);
     this.code = code;
     this.retryable = PASSING.includes(code);

@@ -2,7 +2,7 @@ import type { Task } from "@longhaul/protocol";
 import { followByCursor } from "./by-cursor.ts";
 import { followBySnapshot } from "./by-snapshot.ts";
 import type { TaskEvent } from "./link.ts";
-import type { CallOptions } from "./options.ts";
+import type { RequestOptions } from "./options.ts";
 import type { Remote } from "./remote.ts";
 import type { Until } from "./states.ts";
 
@@ -11,7 +11,7 @@ export async function* followTask(
   remote: Remote,
   id: string,
   until: Until,
-  { cursor, ...call }: CallOptions & { cursor?: number },
+  { cursor, ...call }: RequestOptions & { cursor?: number },
 ): AsyncGenerator<TaskEvent> {
   if (cursor !== undefined) {
     const link = await remote.link(call);

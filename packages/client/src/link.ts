@@ -4,7 +4,7 @@ import type { Endpoint } from "./card.ts";
 import type { Requester } from "./credentials.ts";
 import { AgentError, parseOr } from "./errors.ts";
 import { type Incoming, mergeHeaders, parseJson } from "./exchange.ts";
-import type { CallOptions, Settings } from "./options.ts";
+import type { RequestOptions, Settings } from "./options.ts";
 import { quote, readRefusal } from "./refusals.ts";
 import { readFrames } from "./sse.ts";
 import { encodeRequest, type Operation, readersOf } from "./wire.ts";
@@ -16,7 +16,7 @@ export interface TaskEvent {
   cursor?: number;
 }
 
-export interface Attempt extends CallOptions {
+export interface Attempt extends RequestOptions {
   /** Headers of the protocol, which go before the caller's. */
   own?: Record<string, string | undefined>;
   patient?: boolean;
@@ -52,7 +52,7 @@ export class Link {
   }
 
   /** Sends a file to a route that is not A2A's. */
-  async post<T>(url: string, body: Blob, type: string, schema: z.ZodType<T>, call: CallOptions): Promise<T> {
+  async post<T>(url: string, body: Blob, type: string, schema: z.ZodType<T>, call: RequestOptions): Promise<T> {
     const headers = mergeHeaders(this.settings.headers, call.headers, { "Content-Type": type });
     // Node's fetch keeps all of a body in memory if it may have to follow a redirect.
     const request = { method: "POST", url, headers, body, redirect: "error", patient: true } as const;

@@ -45,19 +45,19 @@ export interface ClientOptions {
   breaker?: { failures?: number; halfOpenAfterMs?: number };
 }
 
-export interface CallOptions {
+export interface RequestOptions {
   /** Stops the call. The task goes on until it is canceled. */
   signal?: AbortSignal;
   /** Added to the client's own, such as `traceparent`. An `Authorization` here replaces the client's token. */
   headers?: Record<string, string>;
 }
 
-export interface CardOptions extends CallOptions {
+export interface CardOptions extends RequestOptions {
   /** Ask the agent whatever the cache holds, and throw if it does not answer. */
   fresh?: boolean;
 }
 
-export interface SendOptions extends CallOptions {
+export interface SendOptions extends RequestOptions {
   /** Answers this reply's question or, if its task has ended, starts the next task of its conversation. */
   replyTo?: Reply;
   taskId?: string;

@@ -6,7 +6,7 @@ import { type CardSource, discover } from "./discovery.ts";
 import { AgentError, parseOr } from "./errors.ts";
 import { mergeHeaders } from "./exchange.ts";
 import { Link } from "./link.ts";
-import { type CallOptions, type CardOptions, httpUrlSchema, type Settings } from "./options.ts";
+import { type CardOptions, httpUrlSchema, type RequestOptions, type Settings } from "./options.ts";
 import { withRetries } from "./retries.ts";
 
 /** What all calls to one agent share: its card, its token and its circuit breaker. */
@@ -37,7 +37,7 @@ export class Remote {
     return withRetries(this.#settings.retry, call.signal, () => this.#card(call));
   }
 
-  async link(call: CallOptions): Promise<Link> {
+  async link(call: RequestOptions): Promise<Link> {
     const endpoint = chooseEndpoint(await this.card(call), this.#settings, this.#cardUrl);
     const { token, oauth, headers } = this.#settings;
     const hasToken = token || oauth || mergeHeaders(headers, call.headers).has("Authorization");
@@ -53,7 +53,7 @@ export class Remote {
 
   /** Makes a call, with retries and through the breaker. `isSafe` can rule out a retry that the error would allow. */
   async call<T>(
-    call: CallOptions,
+    call: RequestOptions,
     attempt: (link: Link) => Promise<T>,
     isSafe?: (error: AgentError, link: Link) => boolean,
   ): Promise<T> {

@@ -2,7 +2,7 @@ import { compact, type Part } from "@longhaul/protocol";
 import { z } from "zod";
 import type { Content } from "./content.ts";
 import { AgentError } from "./errors.ts";
-import type { CallOptions } from "./options.ts";
+import type { RequestOptions } from "./options.ts";
 import type { Remote } from "./remote.ts";
 
 /** With more than this in files, their base64 would bring a message near the 16 MiB that Longhaul takes. */
@@ -10,7 +10,7 @@ const MAX_INLINE_BYTES = 8 * 1024 * 1024;
 
 const uploadSchema = z.object({ url: z.string(), filename: z.string().optional(), mediaType: z.string() });
 
-export interface UploadOptions extends CallOptions {
+export interface UploadOptions extends RequestOptions {
   /** Default: a `File`'s own name. */
   filename?: string;
   /** Default: a `Blob`'s own type. */
@@ -39,7 +39,7 @@ export function upload(remote: Remote, file: Blob | Uint8Array, options: UploadO
 export async function withUploads(
   remote: Remote,
   content: Content,
-  { signal, headers }: CallOptions,
+  { signal, headers }: RequestOptions,
 ): Promise<Content> {
   const pieces = [content].flat();
   const sizeOf = (piece: unknown): number =>

@@ -1,1 +1,1 @@
-export { type GrpcListener, listenGrpc } from "./listen.ts";
+export { listenGrpc } from "./listen.ts";

@@ -19,7 +19,7 @@ export {
   withdrawRelayed,
 } from "./children.ts";
 export { cleanupTask, linkCleanup, needsCleanup } from "./cleanup.ts";
-export { createTask, type NewTask } from "./create.ts";
+export { createTask } from "./create.ts";
 export { deleteTask } from "./deletion.ts";
 export type * from "./entries.ts";
 export { cancelOwnTask, cancelTask, completeTask, failTask, rejectTask } from "./finish.ts";
@@ -42,6 +42,6 @@ export {
 export { reportProgress, WIRE_STATE } from "./status.ts";
 export { turnEndedBy } from "./turns.ts";
 export { addUsage } from "./usage.ts";
-export { isVisibleTo, type TaskContents, viewEvent, viewTask } from "./views.ts";
+export { isVisibleTo, viewEvent, viewTask } from "./views.ts";
 export { dropWaits, fireTimers, nextTimer, openWaits } from "./waits.ts";
 export { removeWebhook, setWebhook, type Webhook, type WebhookSetting } from "./webhooks.ts";

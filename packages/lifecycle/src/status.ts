@@ -24,7 +24,7 @@ export function agentMessage(head: Head, parts: Part[], longhaul?: JsonObject): 
 }
 
 /** Sends the caller a status update in the task's present state. */
-export function announce(change: Change, message?: Message, report?: number): void {
+function announce(change: Change, message?: Message, report?: number): void {
   const timestamp = new Date(change.now).toISOString();
   change.events.push({ status: { state: WIRE_STATE[change.head.state], message, timestamp }, report });
 }

@@ -10,9 +10,9 @@ export {
 export { type Download, noSuchFile, uploadSchema } from "./files.ts";
 export * from "./insight/index.ts";
 export { agentFilterSchema, listedAgentSchema } from "./list-agents.ts";
-export { Operations, type OperationsOptions } from "./operations.ts";
+export { Operations } from "./operations.ts";
 export type { OperatorCall } from "./operator.ts";
-export { type NoteRequest, noteRequestSchema, type ResumeRequest, resumeRequestSchema } from "./operator-requests.ts";
+export { noteRequestSchema, type ResumeRequest, resumeRequestSchema } from "./operator-requests.ts";
 export { registerRequestSchema, registrationSchema, weightRequestSchema } from "./registration-schemas.ts";
 export { RULES, type RuleName } from "./rules.ts";
 export { type TaskDetails, taskDetailsSchema } from "./task-details.ts";

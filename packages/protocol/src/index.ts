@@ -14,7 +14,6 @@ export {
   messageSchema,
   type Part,
   partSchema,
-  type Role,
 } from "./message.ts";
 export * from "./push.ts";
 export * from "./requests.ts";

@@ -2,7 +2,7 @@ import { hash, randomInt, randomUUID } from "node:crypto";
 import type { Owner } from "@longhaul/lifecycle";
 
 /** Every id names one of these buckets for good. Buckets map to partitions, so the number of partitions can change. */
-export const BUCKETS = 1024;
+const BUCKETS = 1024;
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
@@ -20,7 +20,7 @@ export function bucketOfId(id: string): number {
   return Number.parseInt(id.slice(-3), 16) % BUCKETS;
 }
 
-export function newIdIn(bucket: number): string {
+function newIdIn(bucket: number): string {
   return randomUUID().slice(0, -3) + (randomInt(4) * BUCKETS + bucket).toString(16).padStart(3, "0");
 }
 

@@ -4,7 +4,7 @@ export { type Witness, withWitness } from "./audit/witness.ts";
 export type { CatalogScope } from "./catalog/catalog.ts";
 export { AUDIENCES, awaitedPerson } from "./catalog/entries.ts";
 export type { Tally } from "./catalog/tallies.ts";
-export { type CommitResult, Writer } from "./committer.ts";
+export { Writer } from "./committer.ts";
 export { isOutage, outlastOutage } from "./connection.ts";
 export type { DueItem, DueKind, Errand } from "./due.ts";
 export { OLDEST_REDIS } from "./format.ts";

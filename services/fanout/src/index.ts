@@ -1,1 +1,1 @@
-export { createFanout, type Fanout, type FanoutOptions } from "./fanout.ts";
+export { createFanout } from "./fanout.ts";

@@ -1,4 +1,4 @@
-import type { CallOptions, Client, TaskEvent } from "@longhaul/client";
+import type { Client, RequestOptions, TaskEvent } from "@longhaul/client";
 import {
   asksCaller,
   type Change,
@@ -36,7 +36,7 @@ export class Look {
   readonly #parts: OutsideParts;
   readonly #parent: Head;
   readonly #child: Child;
-  readonly #call: Required<CallOptions>;
+  readonly #call: Required<RequestOptions>;
 
   constructor(parts: OutsideParts, parent: Head, child: Child, signal: AbortSignal) {
     this.#parts = parts;

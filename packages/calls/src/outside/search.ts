@@ -1,4 +1,4 @@
-import type { CallOptions } from "@longhaul/client";
+import type { RequestOptions } from "@longhaul/client";
 import type { OutsideChild } from "@longhaul/lifecycle";
 import { LineError, type OutsideAgent } from "@longhaul/outside";
 import type { Task } from "@longhaul/protocol";
@@ -26,7 +26,7 @@ export async function searchForChild(
   lines: Lines,
   agent: OutsideAgent,
   child: OutsideChild,
-  call: CallOptions,
+  call: RequestOptions,
 ): Promise<string | undefined> {
   const contextId = contextFor(agent, child);
   const statusTimestampAfter = contextId ? undefined : new Date(child.since - CLOCK_SKEW_MS).toISOString();

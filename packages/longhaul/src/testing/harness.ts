@@ -41,7 +41,7 @@ export interface HarnessOptions {
   log?: Logger;
 }
 
-interface SendOptions {
+interface TestSendOptions {
   /** Default: the first agent. */
   agent?: string;
   skill?: string;
@@ -72,15 +72,15 @@ interface Verdict extends Note {
  */
 export interface Harness {
   /** Makes a task. Give a skill's input as `{ data }`. */
-  send(content: Content, options?: SendOptions): Promise<TestTask>;
+  send(content: Content, options?: TestSendOptions): Promise<TestTask>;
   /** Makes a task and does not wait, so that a test can act while a step runs. */
-  start(content: Content, options?: SendOptions): Promise<TestTask>;
+  start(content: Content, options?: TestSendOptions): Promise<TestTask>;
   /** Answers the named question, else the oldest. With none open, the message goes to the inbox. */
   answer(task: TaskRef, content: Content, options?: { questionId?: string }): Promise<TestTask>;
   /** Posts to the URL of a `ctx.callback`, as the outside job would. Gives the task that it belongs to. */
   callBack(url: string, body?: Json): Promise<TestTask>;
   /** Uploads a file as `caller`, and gives the part to send. */
-  upload(content: string | Uint8Array | Blob, options?: FileOptions & Pick<SendOptions, "caller">): Promise<Part>;
+  upload(content: string | Uint8Array | Blob, options?: FileOptions & Pick<TestSendOptions, "caller">): Promise<Part>;
   /** The bytes of a part, whether it has a link or holds them itself. It also takes an artifact that is one part. */
   download(file: Part | TestTask["artifacts"][string] | undefined): Promise<Buffer>;
   approve(task: TaskRef, verdict?: Verdict): Promise<TestTask>;
@@ -134,7 +134,7 @@ export async function startHarness(agents: Agent | Agent[], options: HarnessOpti
 
   async function post(
     content: Content,
-    { agent = world.agents[0]?.manifest.name, caller, extensions = [], metadata }: SendOptions,
+    { agent = world.agents[0]?.manifest.name, caller, extensions = [], metadata }: TestSendOptions,
     fields: object,
   ): Promise<TaskRef> {
     const parts = typeof content === "string" ? [{ text: content }] : [content].flat();
@@ -153,7 +153,7 @@ export async function startHarness(agents: Agent | Agent[], options: HarnessOpti
     throw new Error("A send that returns at once gives a task.");
   }
 
-  function create(content: Content, options: SendOptions = {}): Promise<TaskRef> {
+  function create(content: Content, options: TestSendOptions = {}): Promise<TaskRef> {
     const { skill, contextId, referenceTaskIds } = options;
     return post(content, options, { contextId, referenceTaskIds, metadata: skill && { skill } });
   }

@@ -13,7 +13,7 @@ import { storage } from "./storage.ts";
 import { webhooks } from "./webhooks.ts";
 import { worker } from "./worker.ts";
 
-// A feature's settings are a file beside this one, named in these two lines. A command takes the flags of whole groups.
+// A feature's settings are a file beside this one, named in these two lists. A command takes the flags of whole groups.
 const groups = {
   storage,
   http,
@@ -27,7 +27,7 @@ const groups = {
   metrics,
   remote,
 };
-export const settingsSchema = z.object({
+const serverSettingsSchema = z.object({
   ...storage,
   ...http,
   ...grpc,
@@ -39,8 +39,8 @@ export const settingsSchema = z.object({
   ...webhooks,
   ...logging,
   ...metrics,
-  ...remote,
 });
+export const settingsSchema = serverSettingsSchema.extend(remote);
 
 export type SettingGroup = keyof typeof groups;
 
@@ -48,7 +48,7 @@ export type SettingGroup = keyof typeof groups;
 export type Settings = z.output<typeof settingsSchema>;
 
 /** Settings as code gives them. A duration is a number of milliseconds, or text such as `"25s"`. */
-export type SettingsInput = Omit<z.input<typeof settingsSchema>, keyof typeof remote>;
+export type SettingsInput = z.input<typeof serverSettingsSchema>;
 
 export interface SettingInfo {
   name: string;

@@ -32,7 +32,7 @@ const messageShape = {
   referenceTaskIds: boundedList(idSchema).optional(),
 };
 
-export const messageSchema: z.ZodType<Message> = protoObject(messageShape);
+const messageSchema: z.ZodType<Message> = protoObject(messageShape);
 
 export const incomingMessageSchema: z.ZodType<IncomingMessage> = protoObject({
   ...messageShape,

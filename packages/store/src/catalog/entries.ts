@@ -13,7 +13,7 @@ export const stateBand = (state: State): number => STATES.indexOf(state) * BAND;
 export const audienceBand = (audience: Audience): number => AUDIENCES.indexOf(audience) * BAND;
 
 /** Indexes are read from the highest score down, so the inbox counts time backwards. */
-export const backwards = (time: number): number => BAND - 1 - time;
+const backwards = (time: number): number => BAND - 1 - time;
 
 /** Every place where the operators' indexes hold a task. */
 export function catalogEntries(keys: Keys, head: Head): IndexEntry[] {
