@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, inject, test } from "vitest";
 import { counted, expectOneHistory, foldText, forSkill, times } from "../support/agent-client.ts";
@@ -20,10 +21,23 @@ import { startCluster, startSentinelSet } from "../support/topologies.ts";
 const env = { LONGHAUL_MIN_REPLICAS: "1", LONGHAUL_PUSH_ALLOW: "127.0.0.1" };
 const patiently = (work) => eventually(work, { timeout: 90_000, interval: 200 });
 
-async function start(topology) {
-  const set = await topology({ binary: inject("redisBinary"), dir: tempFolder(), args: ["--appendfsync", "no"] });
+const page = readFileSync(new URL("../../docs/security.md", import.meta.url), "utf8");
+const [user, sentinelUser] = [...page.matchAll(/^ACL SETUSER (.+)$/gm)].map(([, rules]) => rules);
+
+/** Its `url` names the documented users, with the patterns changed to the prefixes of labs. */
+async function start(topology, query = "") {
+  const set = await topology({
+    binary: inject("redisBinary"),
+    dir: tempFolder(),
+    args: ["--appendfsync", "no", "--user", ...user.replaceAll("longhaul:*", "lab-*").split(" ")],
+    sentinelConfig: [`user ${sentinelUser}`],
+  });
   defer(set.stop);
-  return set;
+  return { ...set, url: set.url.replace("://", "://longhaul:PASSWORD@") + query };
+}
+
+async function expectNothingDenied(servers) {
+  for (const server of servers) expect(await server.call("acl", "log")).toEqual([]);
 }
 
 /** Starts streams and questions, lets the fault happen, and checks that all of them end whole, with no restart. */
@@ -49,7 +63,7 @@ async function expectRefusal(url, cause) {
 }
 
 test("every process follows Sentinel's failovers, from a killed master and from a frozen one", async () => {
-  const set = await start(startSentinelSet);
+  const set = await start(startSentinelSet, "?sentinelUsername=finder&sentinelPassword=SECRET");
   await expectRefusal(`redis://127.0.0.1:${set.sentinels[0].port}`, "redis+sentinel://");
   await expectRefusal(set.url.replace("main", "mian"), "Check REDIS_URL");
 
@@ -63,6 +77,8 @@ test("every process follows Sentinel's failovers, from a killed master and from 
   const frozen = await set.master();
   await outlive(gateway, () => frozen.signal("SIGSTOP"));
   expect(await gateway.demo.count()).toBe(48);
+  await expectNothingDenied([...set.sentinels, ...set.servers.filter((server) => server !== frozen)]);
+  for (const { call } of set.sentinels) expect(await call("client", "list")).toMatch(/ sub=1 .* user=finder /);
 });
 
 test("a cluster holds tasks on all of its masters, through a slot's migration and a master's failover", async () => {
@@ -86,6 +102,7 @@ test("a cluster holds tasks on all of its masters, through a slot's migration an
     await victim.restart();
   });
   expect(await second.demo.count()).toBe(24);
+  await expectNothingDenied(cluster.servers);
 });
 
 test("with too few replicas nothing is acknowledged, shown or sent, and all goes on when they are back", async () => {

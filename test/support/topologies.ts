@@ -13,6 +13,8 @@ export interface TopologyOptions {
   dir: string;
   /** More arguments for each server that holds data. */
   args?: string[];
+  /** More lines for each sentinel's file. */
+  sentinelConfig?: string[];
   /** How long a master may be silent before another takes its place. */
   downAfterMs?: number;
   /** Starts a proxy for a server that holds data. The server announces it, so that clients find no way around. */
@@ -67,7 +69,7 @@ const isInSync = async (replica: Server) => /master_link_status:up/.test(await r
 
 /** A master, two replicas and three sentinels. */
 export async function startSentinelSet(options: TopologyOptions) {
-  const { binary, dir, downAfterMs = 2000 } = options;
+  const { binary, dir, downAfterMs = 2000, sentinelConfig = [] } = options;
   const first = await startServer(options, "server-0", []);
   const follow = ({ publicPort }: Server) => ["--replicaof", "127.0.0.1", String(publicPort)];
   const servers = [
@@ -76,7 +78,7 @@ export async function startSentinelSet(options: TopologyOptions) {
   ];
   for (const replica of servers.slice(1)) await eventually(() => isInSync(replica));
 
-  const sentinels: { port: number; kill(): unknown }[] = [];
+  const sentinels: (Pick<Server, "port" | "call"> & { kill(): unknown })[] = [];
   for (const n of [0, 1, 2]) {
     const [port, file] = [await freePort(), join(dir, `sentinel-${n}.conf`)];
     const lines = [
@@ -86,11 +88,16 @@ export async function startSentinelSet(options: TopologyOptions) {
       `sentinel monitor main 127.0.0.1 ${first.publicPort} 2`,
       `sentinel down-after-milliseconds main ${downAfterMs}`,
       "sentinel failover-timeout main 3000",
+      ...sentinelConfig,
     ];
     writeFileSync(file, lines.join("\n"));
     const child = spawn(binary, [file, "--sentinel"], { cwd: dir, stdio: "ignore", env: { LC_ALL: "C" } });
     const exited = once(child, "close");
-    sentinels.push({ port, kill: () => (child.kill("SIGKILL") ? exited : undefined) });
+    sentinels.push({
+      port,
+      call: (...command) => callOnce(port, command),
+      kill: () => (child.kill("SIGKILL") ? exited : undefined),
+    });
   }
 
   async function master(): Promise<Server> {
