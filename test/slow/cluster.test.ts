@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
@@ -5,6 +6,7 @@ import { expect, inject, test } from "vitest";
 import { Links } from "../../packages/blobs/src/index.ts";
 import { ANONYMOUS, Operations } from "../../packages/operations/src/index.ts";
 import { bucketOfId } from "../../packages/store/src/ids.ts";
+import { scanKeys } from "../../packages/store/src/redis/nodes.ts";
 import { connectTo, leftovers } from "../data/dump.ts";
 import {
   addLateWorker,
@@ -255,4 +257,17 @@ test("tasks of every kind are made on a cluster, move to one server and back by 
   await addLateWorker(store);
   await finishEverything(store, ids, receiver);
   await expectNothingLeft(store, "third", Object.values(ids));
+});
+
+test("a scan, as an export makes, includes a master whose connection has just dropped", async () => {
+  const redis = connectTo(cluster);
+  const keys = await times(PARTITIONS, (partition) => `dropped:{${partition}}`);
+  await Promise.all(keys.map((key) => redis.set(key, "")));
+  redis.nodes("master")[0].disconnect();
+  await once(redis, "-node");
+
+  const found = [];
+  for await (const page of scanKeys(redis, "dropped:*")) found.push(...page);
+  await Promise.all(keys.map((key) => redis.del(key)));
+  expect(found.sort()).toEqual(keys.sort());
 });

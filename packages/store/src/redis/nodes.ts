@@ -1,3 +1,4 @@
+import { promisify } from "node:util";
 import { Cluster, type Redis } from "ioredis";
 import { type Connection, reach } from "../connection.ts";
 
@@ -11,9 +12,16 @@ export function onEachNode(redis: Connection, prepare: (node: Redis) => void): v
   else prepare(redis);
 }
 
+/** ioredis forgets a master whose connection has dropped, until it next looks at the cluster. */
+async function everyMasterOf(redis: Connection): Promise<Redis[]> {
+  if (!(redis instanceof Cluster)) return [redis];
+  await reach(promisify(redis.refreshSlotsCache).call(redis));
+  return mastersOf(redis);
+}
+
 /** Goes through all of Redis's keys, so it is for tools and not for requests. A key may come twice. */
 export async function* scanKeys(redis: Connection, pattern: string): AsyncGenerator<string[]> {
-  for (const master of mastersOf(redis)) yield* master.scanStream({ match: pattern, count: 1000 });
+  for (const master of await everyMasterOf(redis)) yield* master.scanStream({ match: pattern, count: 1000 });
 }
 
 /** The fields of one section of INFO, from each master. */
