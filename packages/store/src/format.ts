@@ -42,7 +42,8 @@ export async function openFormat(
 
 async function checkServer(redis: Connection): Promise<void> {
   for (const { redis_version: version, redis_mode, server_mode } of await infoOfMasters(redis, "server")) {
-    if (version && semver.lt(version, OLDEST_REDIS)) {
+    // A hosted Redis may give only two numbers.
+    if (semver.lt(semver.coerce(version) ?? OLDEST_REDIS, OLDEST_REDIS)) {
       throw new Error(`REDIS_URL names Redis ${version}, and Longhaul needs ${OLDEST_REDIS} or later.`);
     }
     // Valkey has the second name.

@@ -1,9 +1,10 @@
 import { setImmediate as turn } from "node:timers/promises";
 import { createLogger } from "@longhaul/platform";
 import { Command } from "ioredis";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { defer, startRedis } from "../../../../test/support/index.ts";
 import { reach } from "../connection.ts";
+import { openFormat } from "../format.ts";
 import { promptConnection } from "./clients.ts";
 import { connect } from "./connect.ts";
 import { awaitReplicas } from "./replicas.ts";
@@ -43,4 +44,12 @@ test("nor does an ASKING that fails, which ioredis sends without awaiting it", a
 test("a script that Redis has forgotten is an outage, so that it is sent again", async () => {
   const redis = await open();
   await expect(reach(redis.evalsha("0".repeat(40), 0))).rejects.toMatchObject({ reason: "UNAVAILABLE" });
+});
+
+test("a version of two numbers is judged like any other", async () => {
+  const redis = await open();
+  const info = vi.spyOn(redis, "info").mockResolvedValue("redis_version:7.1\r\n");
+  expect(await openFormat(redis, "test", undefined)).toBe(1);
+  info.mockResolvedValue("redis_version:6.2\r\n");
+  await expect(openFormat(redis, "test", undefined)).rejects.toThrow("needs 7.0.0 or later");
 });
