@@ -58,6 +58,7 @@ test("an API key is made, used, listed and revoked, and no credential is stored 
   for (const secret of [key.slice(-64, -1), token.split(".")[2]]) expect(seen).not.toContain(secret);
   const [listed] = JSON.parse(listing);
   expect(listed).toMatchObject({ name: "billing", tenant: "acme", roles: caller.roles });
+  expect(await keys("list")).toMatch(new RegExp(`^${listed.id} +billing +acme .* ${listed.expiresAt}$`, "m"));
   expect(Math.round((Date.parse(listed.expiresAt) - Date.now()) / 86_400_000)).toBe(90);
 
   const { id } = await desk.send(bearer(key), "ask");

@@ -1,6 +1,7 @@
 import type { ApiKeyRecord, Store } from "@longhaul/store";
 import type { Command } from "commander";
 import { withSettings } from "./flags.ts";
+import { printJson, printTable } from "./terminal.ts";
 
 type Flags = Record<string, unknown>;
 
@@ -46,18 +47,21 @@ function view({
 }
 
 async function list(flags: Flags): Promise<void> {
-  const keys = (await recorded("keys.list", flags, (store) => store.apiKeys.list())).map(view);
-  if (flags.json) process.stdout.write(`${JSON.stringify(keys, null, 2)}\n`);
-  else if (keys.length === 0) process.stdout.write("There are no keys. Make one with `longhaul keys create NAME`.\n");
-  else
-    console.table(
-      keys.map((key) => ({
-        ...key,
-        roles: `${key.roles}`,
-        scopes: `${key.scopes}`,
-        expiresAt: key.expiresAt ?? "never",
-      })),
-    );
+  const keys = await recorded("keys.list", flags, (store) => store.apiKeys.list());
+  if (flags.json) return printJson(keys.map(view));
+  printTable(
+    ["ID", "NAME", "TENANT", "ROLES", "SCOPES", "CREATED", "EXPIRES"],
+    keys.map(({ id, name, tenant, roles, scopes, createdAt, expiresAt }) => [
+      id,
+      name,
+      tenant,
+      roles.join(),
+      scopes.join(),
+      iso(createdAt) ?? "",
+      iso(expiresAt) ?? "never",
+    ]),
+    "There are no keys. Make one with `longhaul keys create NAME`.",
+  );
 }
 
 async function revoke(idOrKey: string, flags: Flags): Promise<void> {
