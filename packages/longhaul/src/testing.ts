@@ -1,4 +1,5 @@
 export type { ReplayReport } from "@longhaul/engine";
-export { type Harness, type HarnessOptions, startHarness } from "./testing/harness.ts";
+export type { Harness, HarnessOptions } from "./testing/harness.ts";
 export { type ReplayTasksOptions, replayTasks } from "./testing/replay-tasks.ts";
+export { startHarness } from "./testing/start-harness.ts";
 export type { TestTask } from "./testing/test-task.ts";
