@@ -2,6 +2,7 @@ import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createSecureContext } from "node:tls";
 import type { Settings } from "@longhaul/platform";
+import { messageOf } from "@longhaul/platform";
 
 /** In PEM. */
 export interface TlsFiles {
@@ -51,6 +52,6 @@ function orExplain<Files>(rule: string, read: () => Files): Files {
   try {
     return read();
   } catch (cause) {
-    throw new Error(`${rule}: ${cause instanceof Error ? cause.message : cause}`, { cause });
+    throw new Error(`${rule}: ${messageOf(cause)}`, { cause });
   }
 }

@@ -1,6 +1,7 @@
+import { messageOf } from "@longhaul/platform";
 import { type Part, partSchema } from "@longhaul/protocol";
 import { z } from "zod";
-import { checked, Fault, messageOf } from "./fault.ts";
+import { checked, Fault } from "./fault.ts";
 import { inMebibytes, MAX_WRITE_BYTES } from "./limits.ts";
 
 const partsSchema: z.ZodType<Part[]> = z.array(partSchema).min(1);

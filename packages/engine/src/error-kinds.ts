@@ -1,6 +1,6 @@
 import type { ErrorKind, RecordedError } from "@longhaul/agent";
+import { messageOf } from "@longhaul/platform";
 import { isRecord } from "@longhaul/protocol";
-import { messageOf } from "./fault.ts";
 
 // Errors are known by their shape and never by `instanceof`, since Longhaul depends on none of their libraries.
 

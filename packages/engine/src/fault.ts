@@ -1,4 +1,3 @@
-import { inspect } from "node:util";
 import { describeIssues } from "@longhaul/protocol";
 import type { z } from "zod";
 
@@ -25,9 +24,4 @@ export function checked<Value>(schema: z.ZodType<Value>, argument: unknown, what
   const result = schema.safeParse(argument);
   if (result.success) return result.data;
   throw new Fault("agent_misuse", `${what} is not valid: ${describeIssues(result.error)}.`);
-}
-
-export function messageOf(error: unknown): string {
-  if (error instanceof Error) return error.message;
-  return typeof error === "string" ? error : inspect(error);
 }

@@ -1,7 +1,8 @@
 import { CallError, type FatalError, type RecordedError, StepError, WaitTimeoutError } from "@longhaul/agent";
 import type { Failure } from "@longhaul/lifecycle";
+import { messageOf } from "@longhaul/platform";
 import type { Part } from "@longhaul/protocol";
-import { Fault, messageOf, quote } from "./fault.ts";
+import { Fault, quote } from "./fault.ts";
 
 const MAX_DETAIL_LENGTH = 16_000;
 

@@ -1,5 +1,6 @@
+import { messageOf } from "@longhaul/platform";
 import { DevalueError, parse, stringify } from "devalue";
-import { Fault, messageOf } from "./fault.ts";
+import { Fault } from "./fault.ts";
 import { inMebibytes, MAX_RESULT_BYTES } from "./limits.ts";
 
 // A Buffer would otherwise come back as a plain Uint8Array.

@@ -1,5 +1,6 @@
 // Protobuf to ProtoJSON and back. ProtoJSON is what the dialects read and write, so gRPC needs no translation of its own.
 import { exceedsDepth, MAX_BODY_DEPTH } from "@longhaul/http";
+import { messageOf } from "@longhaul/platform";
 import { A2AError } from "@longhaul/protocol";
 import protobuf from "protobufjs";
 import protojson from "protobufjs/ext/protojson.js";
@@ -24,8 +25,7 @@ export function decodeRequest(type: protobuf.Type, bytes: Buffer): unknown {
   try {
     json = protojson.toJson(type, type.decode(bytes));
   } catch (error) {
-    const problem = error instanceof Error ? error.message : error;
-    throw new A2AError("PARSE_ERROR", `The request is not a valid ${type.name}: ${problem}`);
+    throw new A2AError("PARSE_ERROR", `The request is not a valid ${type.name}: ${messageOf(error)}`);
   }
   if (!exceedsDepth(JSON.stringify(json), MAX_BODY_DEPTH)) return json;
   throw new A2AError("INVALID_REQUEST", `The request is nested deeper than the limit of ${MAX_BODY_DEPTH} levels.`);

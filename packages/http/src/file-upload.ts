@@ -21,7 +21,7 @@ export function addUploadRoute(app: Hono, operations: Operations, publicUrl: str
     const { caller } = await readOrigin(c, operations);
     const body = bodyOf(c);
     try {
-      const request = { ...describe(c), chunks: atPace(body) };
+      const request = { ...describe(c), chunks: pacedChunks(body) };
       const upload = await operations.files.upload({ caller, rootUrl: rootUrl(c, publicUrl) }, request);
       return c.json(upload, 201, { Location: upload.url });
     } catch (error) {
@@ -56,7 +56,7 @@ function bodyOf(c: Context): AsyncIterator<Uint8Array> {
 }
 
 /** It leaves `body` open, so that a refusal can read the rest. */
-async function* atPace(body: AsyncIterator<Uint8Array>): AsyncGenerator<Uint8Array> {
+async function* pacedChunks(body: AsyncIterator<Uint8Array>): AsyncGenerator<Uint8Array> {
   for (let waited = 0, bytes = 0; ; ) {
     const since = performance.now();
     const { done, value } = await nextWithin(body, PERIOD_MS - waited);

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
+import { messageOf } from "@longhaul/platform";
 import { createProgram } from "./commands/program.ts";
 
 const program = createProgram();
 await program.parseAsync().catch((error: unknown) => {
-  program.error(`error: ${error instanceof Error ? error.message : error}`);
+  program.error(`error: ${messageOf(error)}`);
 });

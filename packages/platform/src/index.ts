@@ -1,6 +1,7 @@
 export { hideCredentials } from "./credentials.ts";
 export { describeError, filterErrors } from "./log-filter.ts";
 export { createLogger, type Logger } from "./logger.ts";
+export { messageOf } from "./message-of.ts";
 export { type RedisTarget, readRedisUrl } from "./redis-url.ts";
 export { loadEnvFile } from "./settings/env-file.ts";
 export { readSettings } from "./settings/read.ts";

@@ -1,6 +1,7 @@
 import { createPrivateKey, createPublicKey, type KeyObject } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Settings } from "@longhaul/platform";
+import { messageOf } from "@longhaul/platform";
 import { calculateJwkThumbprint, exportJWK, type JWK } from "jose";
 
 /** A key that signs agent cards. */
@@ -36,7 +37,7 @@ export async function readCardKeys({
     return await Promise.all(pems.map((pem) => describeKey(createPrivateKey(pem))));
   } catch (cause) {
     throw new Error(
-      `LONGHAUL_CARD_KEY must name a PEM file of unencrypted private keys (P-256, P-384, P-521, Ed25519, or RSA of ${MIN_RSA_BITS} bits or more): ${cause instanceof Error ? cause.message : cause}`,
+      `LONGHAUL_CARD_KEY must name a PEM file of unencrypted private keys (P-256, P-384, P-521, Ed25519, or RSA of ${MIN_RSA_BITS} bits or more): ${messageOf(cause)}`,
       { cause },
     );
   }

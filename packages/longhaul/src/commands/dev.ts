@@ -1,5 +1,5 @@
 import { LOOPBACK } from "@longhaul/outbound";
-import { createLogger, readSettings } from "@longhaul/platform";
+import { createLogger, messageOf, readSettings } from "@longhaul/platform";
 import type { Command } from "commander";
 import { AgentWatcher } from "../agents/watcher.ts";
 import demo from "../demo.ts";
@@ -32,7 +32,7 @@ async function dev(files: string[], flags: Record<string, unknown>): Promise<voi
         previous.stop().catch((error: unknown) => log.error({ err: error }, "Could not stop the old code"));
         log.info("Reloaded");
       } catch (error) {
-        log.error(`Not reloaded; the old code keeps running. ${error instanceof Error ? error.message : error}`);
+        log.error(`Not reloaded; the old code keeps running. ${messageOf(error)}`);
       }
     }
   });

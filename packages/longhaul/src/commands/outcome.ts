@@ -1,5 +1,5 @@
 import { AgentError } from "@longhaul/client";
-import { hideCredentials } from "@longhaul/platform";
+import { hideCredentials, messageOf } from "@longhaul/platform";
 import { printJson, tell } from "./terminal.ts";
 
 /** Scripts depend on these. */
@@ -13,7 +13,7 @@ export function hasCode(error: unknown, code: AgentError["code"]): error is Agen
 export function reportError(error: unknown, json: boolean | undefined, taskId?: string): number {
   const known = error instanceof AgentError ? error : undefined;
   const code = known?.code ?? "INVALID_PARAMS";
-  const message = hideCredentials(error instanceof Error ? error.message : String(error));
+  const message = hideCredentials(messageOf(error));
   tell(`error: ${message}`);
   if (code === "UNAUTHENTICATED") {
     tell("Give an API key or a JWT with --token. One in LONGHAUL_TOKEN goes only to the gateway at LONGHAUL_URL.");

@@ -1,3 +1,5 @@
+import { messageOf } from "@longhaul/platform";
+
 /** A `problem` can lose tasks, stop them or expose them. A `warning` may be a choice. */
 export interface Finding {
   /** Stable, for scripts. */
@@ -32,6 +34,6 @@ export async function attempt(
   try {
     return await run();
   } catch (error) {
-    return [problem(check, error instanceof Error ? error.message : String(error), fix)];
+    return [problem(check, messageOf(error), fix)];
   }
 }

@@ -4,6 +4,7 @@ import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Json, Part } from "@longhaul/client";
+import { messageOf } from "@longhaul/platform";
 import mime from "mime";
 
 export type ContentFlags = { data?: string; file?: string[] };
@@ -12,7 +13,7 @@ async function readText(name: string, bytes: Promise<Buffer>): Promise<string> {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(await bytes);
   } catch (cause) {
-    throw new Error(`${name} cannot be read as UTF-8 text: ${cause instanceof Error ? cause.message : cause}`, {
+    throw new Error(`${name} cannot be read as UTF-8 text: ${messageOf(cause)}`, {
       cause,
     });
   }

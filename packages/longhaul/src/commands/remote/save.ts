@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { format, join, parse } from "node:path";
 import type { Part } from "@longhaul/client";
+import { messageOf } from "@longhaul/platform";
 import mime from "mime";
 
 /** Leaves room for a number within the 255 bytes of a file's name. */
@@ -33,6 +34,6 @@ export async function saveFile(folder: string, part: Part): Promise<string> {
     return path;
   } catch (cause) {
     await rm(path, { force: true });
-    throw new Error(`${path} could not be saved: ${cause instanceof Error ? cause.message : cause}`, { cause });
+    throw new Error(`${path} could not be saved: ${messageOf(cause)}`, { cause });
   }
 }
