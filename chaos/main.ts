@@ -1,4 +1,6 @@
+import { spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
+import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { redisBinary } from "../packages/longhaul/src/local-redis/binary.ts";
 import { shellWord } from "../packages/longhaul/src/shell.ts";
@@ -19,6 +21,13 @@ function count(flags: string, description: string, byDefault: number, least = 1)
   });
 }
 
+/** Redis starts in another folder, and npm leaves the one in which it was called. */
+function binary(text: string): string {
+  const path = text.includes("/") ? resolve(process.env.INIT_CWD ?? "", text) : text;
+  if (spawnSync(path, ["--version"]).status !== 0) throw new InvalidArgumentError(`${path} does not run.`);
+  return path;
+}
+
 const program = new Command("npm run chaos --").description("Tests Longhaul's promises on real processes.");
 
 /** `run` says whether the test was passed. */
@@ -27,7 +36,7 @@ function mode<Options extends Common>(name: string, run: (options: Options) => P
     .command(name, { isDefault: name === "faults" })
     .addOption(new Option("--seed <text>", "fixes the tasks and the faults").default(`${randomInt(1e6)}`, "a new one"))
     .addOption(new Option("--topology <name>", "how Redis is set up").choices(TOPOLOGIES).default("single"))
-    .option("--redis-binary <path>", "a redis-server or valkey-server (default: the one that Longhaul finds)")
+    .option("--redis-binary <path>", "a redis-server or valkey-server (default: the one that Longhaul finds)", binary)
     .action(async (given: Options, command: Command) => {
       const flags = command.options.flatMap((option) => {
         const value = command.getOptionValue(option.attributeName());
@@ -58,7 +67,8 @@ mode("takeover", runTakeover)
   .addOption(count("--kills <count>", "how many workers to kill", 100));
 mode("overload", runOverload)
   .description("offer five times what the workers can do")
-  .addOption(count("--seconds <count>", "for how long", 180));
+  .addOption(count("--seconds <count>", "for how long", 300))
+  .addOption(count("--slots <count>", "how many the worker has, each for a task a second", 40));
 mode("soak", runSoak)
   .description("see that memory and connections level off")
   .addOption(count("--minutes <count>", "for how long", 20))

@@ -1,7 +1,10 @@
 import { text } from "node:stream/consumers";
 import { serve } from "../../test/support/serve.ts";
 import type { Random } from "../random.ts";
-import { type Frame, fromEvent } from "./seen.ts";
+import { within } from "../time.ts";
+import { type Frame, fromEvent, isTerminal, type Seen } from "./seen.ts";
+
+const PATIENCE_MS = 60_000;
 
 export interface Receiver {
   /** The URL of a webhook whose deliveries go into `frames`. */
@@ -26,4 +29,9 @@ export async function startReceiver(random: Random): Promise<Receiver> {
     },
     forget: (label) => void inboxes.delete(`/${label}`),
   };
+}
+
+/** Waits until these tasks' webhooks have been told of the end. The checker finds those that never were. */
+export async function whenDelivered(tasks: Seen[]): Promise<void> {
+  await within(PATIENCE_MS, () => tasks.every(({ deliveries }) => deliveries?.some(isTerminal) ?? true));
 }

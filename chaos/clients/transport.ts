@@ -8,7 +8,7 @@ import type { System } from "../system/system.ts";
 /** Above a stream's heartbeat, a blocking send's wait, and the time that a gateway gives Redis. */
 const SILENCE_MS = 7000;
 const RETRY_PAUSE_MS = 250;
-export const UNAVAILABLE = -32055;
+const UNAVAILABLE = -32055;
 
 type Headers = Record<string, string>;
 type Json = ReturnType<typeof JSON.parse>;

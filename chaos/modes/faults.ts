@@ -3,13 +3,14 @@ import { withChildren } from "../agent/plan.ts";
 import { check } from "../check/check.ts";
 import { Crowd } from "../clients/crowd.ts";
 import { errandOf } from "../clients/mix.ts";
-import { isTerminal, type Seen } from "../clients/seen.ts";
+import { whenDelivered } from "../clients/receiver.ts";
+import type { Seen } from "../clients/seen.ts";
 import { faultsOf, Nemesis } from "../faults/nemesis.ts";
 import { Random } from "../random.ts";
 import type { Outcome } from "../report.ts";
 import type { Patch } from "../system/build.ts";
 import { type System, startSystem } from "../system/system.ts";
-import { now, within } from "../time.ts";
+import { now } from "../time.ts";
 import { cancelRunning, park } from "./calm.ts";
 import type { Common } from "./options.ts";
 
@@ -19,7 +20,6 @@ const SLOTS = 24;
 const CALLERS = 100;
 /** Above the longest that a dead connection goes unnoticed. */
 const SETTLING_MS = 8000;
-const WEBHOOK_PATIENCE_MS = 60_000;
 
 export interface FaultOptions extends Common {
   tasks: number;
@@ -64,7 +64,7 @@ export async function runFaults(options: FaultOptions): Promise<Outcome> {
     last.track(last.readBack(seen));
   }
   await last.whenAtMost(0);
-  await within(WEBHOOK_PATIENCE_MS, () => ended.every(({ deliveries }) => deliveries?.some(isTerminal) ?? true));
+  await whenDelivered(ended);
 
   const all = [...tasks, ...children, ...canceled];
   const violations = check(all, system.ledger.read(), nemesis.records);

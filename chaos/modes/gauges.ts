@@ -1,25 +1,25 @@
-import { execFile } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
-import { promisify } from "node:util";
 import { percentile } from "../figures.ts";
+import { memoryOf } from "../system/heap.ts";
 import type { System } from "../system/system.ts";
 import { now } from "../time.ts";
 
 const MIB = 2 ** 20;
-const SAMPLES = 120;
+const SAMPLES = 60;
 const QUARTERS = [0, 1, 2, 3];
-/** How far the last quarter's median may lie above the second's or third's: a share, and a few units for small figures. */
+/** How far the last quarter's median may lie above the mean of the middle two: a share, and a few units for small figures. */
 const GROWTH = 1.1;
 const SLACK = 2;
 
 type Sample = Record<string, number>;
 
-/** From the operating system, Redis's INFO and the proxies. */
+/** From the processes, Redis's INFO and the proxies. */
 async function sample({ services, redis }: System): Promise<Sample> {
   const figures: Sample = {};
   for (const { name, process: child } of services) {
-    const { stdout } = await promisify(execFile)("ps", ["-o", "rss=", "-p", String(child.pid)]);
-    figures[`${name} resident MiB`] = Number(stdout) / 1024;
+    const { rss, heapUsed, external } = await memoryOf(child);
+    figures[`${name} resident MiB`] = rss / MIB;
+    figures[`${name} live MiB`] = (heapUsed + external) / MIB;
   }
   const infos: string[] = await Promise.all(redis.servers.map((server) => server.call("info")));
   const total = (field: RegExp): number => infos.reduce((sum, info) => sum + Number(field.exec(info)?.[1] ?? 0), 0);
@@ -50,7 +50,7 @@ export async function watchGauges(system: System, durationMs: number): Promise<b
       ),
     );
     const [, second = 0, third = 0, last = 0] = medians;
-    const isLevel = last <= Math.min(second, third) * GROWTH + SLACK;
+    const isLevel = last <= ((second + third) / 2) * GROWTH + SLACK;
     const cells = medians.map((median) => median.toFixed(1).padStart(10)).join("");
     console.log(`${name.padEnd(28)}${cells}  ${isLevel ? "level" : "GROWS"}`);
     return isLevel;

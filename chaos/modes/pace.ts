@@ -5,8 +5,9 @@ import { now } from "../time.ts";
 export async function atRate(perSecond: number, durationMs: number, start: (nth: number) => void): Promise<number> {
   const from = now();
   let started = 0;
-  for (; now() < from + durationMs; await delay(5)) {
-    while (started < ((now() - from) * perSecond) / 1000) start(started++);
+  for (let elapsed = 0; elapsed < durationMs; elapsed = now() - from) {
+    while (started < (elapsed * perSecond) / 1000) start(started++);
+    await delay(5);
   }
   return started;
 }

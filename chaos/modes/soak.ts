@@ -1,21 +1,18 @@
 import { check, type Violation } from "../check/check.ts";
 import { Crowd } from "../clients/crowd.ts";
 import { errandOf } from "../clients/mix.ts";
-import { isTerminal } from "../clients/seen.ts";
+import { whenDelivered } from "../clients/receiver.ts";
 import { Random } from "../random.ts";
 import { startSystem } from "../system/system.ts";
-import { within } from "../time.ts";
 import { watchGauges } from "./gauges.ts";
 import type { Common } from "./options.ts";
 import { atRate } from "./pace.ts";
-
-const RETENTION_MS = 20_000;
 
 /** The mix of tasks at a steady rate. There are no faults, since a restart would hide a leak. */
 export async function runSoak(options: Common & { minutes: number; rate: number }): Promise<boolean> {
   const random = new Random(options.seed);
   const counts = { gateway: 1, fanout: 1, worker: 2 };
-  const env = { LONGHAUL_RETENTION: `${RETENTION_MS}ms` };
+  const env = { LONGHAUL_RETENTION: "20s" };
   const system = await startSystem({ ...options, counts, env, keepsLedger: false });
   const crowd = await Crowd.of(system, random);
   const violations: Violation[] = [];
@@ -25,7 +22,7 @@ export async function runSoak(options: Common & { minutes: number; rate: number 
     const { seen } = caller;
     await caller.run();
     await crowd.readBack(seen);
-    await within(RETENTION_MS, () => seen.deliveries?.some(isTerminal) ?? true);
+    await whenDelivered([seen]);
     crowd.receiver.forget(seen.plan.label);
     violations.push(...check([seen], [], []));
   }

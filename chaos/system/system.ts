@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import { tempFolder } from "../../test/support/folder.ts";
 import { Ledger } from "../agent/ledger.ts";
 import { copyBuild, type Patch } from "./build.ts";
+import { HEAP_PROBE } from "./heap.ts";
 import { startProxy, type TcpProxy } from "./proxy.ts";
 import { type RedisSet, startRedis, type Topology } from "./redis.ts";
 import { Service } from "./service.ts";
@@ -45,7 +46,7 @@ export async function startSystem(options: SystemOptions): Promise<System> {
 
   const roles: System["roles"] = { gateway: [], fanout: [], worker: [] };
   for (const role of ["gateway", "fanout", "worker"] as const) {
-    const args = role === "worker" ? ["--expose-gc", cli, role, resolve("chaos/agent/agent.ts")] : [cli, role];
+    const args = [...HEAP_PROBE, cli, role, ...(role === "worker" ? [resolve("chaos/agent/agent.ts")] : [])];
     for (let n = 1; n <= options.counts[role]; n++) {
       const proxy = role === "worker" ? undefined : await startProxy();
       roles[role].push(new Service(`${role}-${n}`, { args, env, cwd: dir }, proxy));
