@@ -9,7 +9,7 @@ const RETRY_PAUSE_MS = 200;
  * and by its hash alone if another call has just sent its text, which a redirect or a second flush can undo.
  */
 const PASSING_REFUSAL =
-  /^(LOADING|READONLY|MASTERDOWN|BUSY|OOM|MISCONF|NOREPLICAS|TRYAGAIN|CLUSTERDOWN|UNBLOCKED|NOSCRIPT)\b/;
+  /^(LOADING|READONLY|MASTERDOWN|BUSY|OOM|MISCONF|NOREPLICAS|TRYAGAIN|CLUSTERDOWN|UNBLOCKED|NOSCRIPT|ERR max number of clients)\b/;
 
 /** To one server, to the master that sentinels name, or to a cluster. */
 export type Connection = Redis | Cluster;

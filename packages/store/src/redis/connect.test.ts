@@ -1,6 +1,8 @@
+import { createConnection } from "node:net";
+import { text } from "node:stream/consumers";
 import { setImmediate as turn } from "node:timers/promises";
 import { createLogger } from "@longhaul/platform";
-import { Command } from "ioredis";
+import { Command, ReplyError } from "ioredis";
 import { expect, test, vi } from "vitest";
 import { defer, startRedis } from "../../../../test/support/index.ts";
 import { reach } from "../connection.ts";
@@ -44,6 +46,27 @@ test("nor does an ASKING that fails, which ioredis sends without awaiting it", a
 test("a script that Redis has forgotten is an outage, so that it is sent again", async () => {
   const redis = await open();
   await expect(reach(redis.evalsha("0".repeat(40), 0))).rejects.toMatchObject({ reason: "UNAVAILABLE" });
+});
+
+test("a Redis with no room for another client is waited for", async () => {
+  const server = await startRedis();
+  const log = createLogger({ level: "silent" });
+  const [first, second] = [promptConnection(server), promptConnection(server)];
+  for (const redis of [first, second]) defer(() => redis.disconnect());
+  await connect(first, server, log);
+  await first.config("SET", "maxclients", 1);
+
+  // Redis hangs up as it says this, so whether a client gets to read it is a race.
+  const reply = await text(createConnection(server.port, "127.0.0.1"));
+  expect(reply).toMatch(/^-ERR max number of clients/);
+  const refusal = new ReplyError(reply.slice(1).trim());
+  await expect(reach(Promise.reject(refusal))).rejects.toMatchObject({ reason: "UNAVAILABLE" });
+
+  const connecting = connect(second, server, log);
+  await new Promise((resolve) => second.once("close", resolve));
+  await first.config("SET", "maxclients", 10);
+  await connecting;
+  expect(await second.ping()).toBe("PONG");
 });
 
 test("a version of two numbers is judged like any other", async () => {
