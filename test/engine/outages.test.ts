@@ -1,8 +1,9 @@
+import { Redis } from "ioredis";
 import { expect, test } from "vitest";
 import { pauseTask } from "../../packages/lifecycle/src/index.ts";
-import { startRedis } from "../support/index.ts";
+import { defer, startRedis } from "../support/index.ts";
 import { startProxy } from "../support/proxy.ts";
-import { openTestStore, serve } from "./harness.ts";
+import { agentThat, openTestStore, serve } from "./harness.ts";
 
 test("an update that is to outlast outages also outlasts one in the read after a conflict", async () => {
   const redis = await startRedis();
@@ -18,4 +19,18 @@ test("an update that is to outlast outages also outlasts one in the read after a
   const cause = { actor: { type: "operator", id: "ada" }, operation: "pause" };
   await Promise.all([lost, store.update(stale, cause, pauseTask, { persistUntil: new AbortController().signal })]);
   expect((await agent.store.tasks.read(id)).head.state).toBe("paused");
+});
+
+test("a worker stays live while Redis is full", async () => {
+  const redis = await startRedis();
+  const { registry, clock } = await openTestStore(redis);
+  const presence = { id: "w", manifests: [agentThat(() => "").manifest], slots: 3, startedAt: 0, leaseMs: 600_000 };
+  await registry.announce(presence);
+  const admin = new Redis(redis.url);
+  defer(() => admin.disconnect());
+  await admin.config("SET", "maxmemory", 1);
+
+  clock.skip(presence.leaseMs);
+  await registry.announce(presence);
+  expect(await registry.workers()).toMatchObject([{ id: "w", slots: 3 }]);
 });

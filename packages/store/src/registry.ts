@@ -133,7 +133,7 @@ export class Registry {
       }
     }
     const entry: WorkerEntry = { ...load, manifests: names, startedAt, expiresAt: this.#clock.now() + leaseMs };
-    await reach(redis.hset(this.#keys.registry("workers"), id, JSON.stringify(entry)));
+    await reach(redis.renewWorker(this.#keys.registry("workers"), id, JSON.stringify(entry)));
     await this.#tidy(await this.#read());
   }
 

@@ -16,6 +16,7 @@ import readClock from "./read-clock.lua";
 import readPage from "./read-page.lua";
 import readTask from "./read-task.lua";
 import removeTask from "./remove-task.lua";
+import renewWorker from "./renew-worker.lua";
 import saveOutsideAgent from "./save-outside-agent.lua";
 import saveWebhook from "./save-webhook.lua";
 import sealAudit from "./seal-audit.lua";
@@ -30,6 +31,7 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   commitChange: { lua: commit },
   commitEvenIfFull: { lua: commit.replace("#!lua", "#!lua flags=allow-oom") },
   publishAddress: { lua: publishAddress, numberOfKeys: 1 },
+  renewWorker: { lua: renewWorker, numberOfKeys: 1 },
   readClock: { lua: readClock, numberOfKeys: 1 },
   readTask: { lua: readTask, numberOfKeys: 6 },
   readPage: { lua: readPage, numberOfKeys: 1 },
@@ -79,6 +81,7 @@ declare module "ioredis" {
     commitChange(keyCount: number, keys: string[], args: string[]): Result<CommitReply, Context>;
     commitEvenIfFull(keyCount: number, keys: string[], args: string[]): Result<CommitReply, Context>;
     publishAddress(key: string, url: string): Result<null, Context>;
+    renewWorker(key: string, id: string, entry: string): Result<null, Context>;
     readClock(key: string): Result<[seconds: string, microseconds: string], Context>;
     readTask(keys: string[], args: number[]): Result<TaskReply | null, Context>;
     readPage(key: string, from: number, before: number, bytes: number): Result<[number, ...string[]], Context>;
