@@ -28,6 +28,16 @@ test("closing ends a response that never would", async () => {
   await Promise.all([close(), expect(body).rejects.toThrow()]);
 });
 
+test.each([
+  ["with no Host is served in HTTP/1.0", "POST / HTTP/1.0", /^HTTP\/1.1 200 /],
+  ["with a malformed Host is told so", "POST / HTTP/1.0\r\nHost: a/b", /^HTTP\/1.1 400 .*Invalid host header/s],
+  ["with a backslash in its path is told so", "POST /a\\b HTTP/1.0\r\nHost: a", /^HTTP\/1.1 400 .*Backslash/s],
+])("a request %s", async (_, head, answer) => {
+  const socket = connect((await start()).port, host);
+  socket.write(`${head}\r\n\r\n`);
+  expect(await text(socket)).toMatch(answer);
+});
+
 const size = 3 * MAX_BODY_BYTES;
 
 test.each([

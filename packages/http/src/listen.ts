@@ -2,10 +2,12 @@ import { once } from "node:events";
 import { createServer, type Server, ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import { isIPv6 } from "node:net";
-import { getRequestListener } from "@hono/node-server";
+import { getRequestListener, RequestError } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { TlsFiles } from "@longhaul/auth";
+import { A2AError } from "@longhaul/protocol";
 import type { Context, Hono } from "hono";
+import { statusError } from "./errors.ts";
 
 /** Longer than the 60 s for which common load balancers reuse an idle connection. */
 const KEEP_ALIVE_MS = 65_000;
@@ -41,12 +43,23 @@ export function rawResponse(c: Context): ServerResponse | undefined {
   return response instanceof ServerResponse ? response : undefined;
 }
 
+const ADAPTER_OPTIONS = {
+  // For a request of HTTP/1.0 with no Host header, which is how HAProxy checks health unless it is told otherwise.
+  hostname: "localhost",
+  /** A URL that the adapter refuses never reaches the app. */
+  errorHandler(error: unknown): Response {
+    if (!(error instanceof RequestError)) throw error;
+    const refusal = new A2AError("INVALID_REQUEST", `The request's URL cannot be read. ${error.message}.`);
+    return Response.json(statusError(refusal), { status: 400 });
+  },
+};
+
 /** Serves an app over HTTP or, with `tls`, over HTTPS. */
 export async function listen(app: Hono, { host, port, tls }: ListenOptions): Promise<Listener> {
   const handle = getRequestListener(async (request, { incoming, outgoing }) => {
     const response = await app.fetch(request, { incoming, outgoing, rawResponse: outgoing });
     return outgoing.headersSent ? RESPONSE_ALREADY_SENT : response;
-  });
+  }, ADAPTER_OPTIONS);
   const options = { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: REQUEST_MS };
   const server = tls ? createTlsServer({ ...options, ...tls }, handle) : createServer(options, handle);
   try {
