@@ -83,6 +83,32 @@ describe("with no authentication", async () => {
     const other = await ask(desk.agentUrl, { Origin: "https://other.example", ...asking }, "OPTIONS");
     expect(other.headers).not.toHaveProperty("access-control-allow-origin");
   });
+
+  test.each(["/.well-known/agent-card.json", "/openapi.json"])("a listed origin can revalidate %s", async (path) => {
+    const { etag } = (await ask(desk.url + path)).headers;
+    expect(await ask(desk.url + path, { Origin: APP, "If-None-Match": etag })).toMatchObject({
+      status: 304,
+      headers: { "access-control-allow-origin": APP, "access-control-allow-credentials": "true" },
+    });
+  });
+
+  test.each([
+    ["/.well-known/jwks.json", "public, max-age=60"],
+    ["/openapi.json", "no-cache"],
+    ["/a2a/tasks", "no-store"],
+  ])("listing origins leaves the caching of %s as it is", async (path, caching) => {
+    expect((await ask(desk.url + path)).headers["cache-control"]).toBe(caching);
+  });
+
+  test("and keeps proxies from transforming a stream of the mounted app", async () => {
+    const stop = new AbortController();
+    const response = await desk.longhaul.fetch(
+      new Request(`http://localhost/a2a/tasks/${id}:subscribe`, { signal: stop.signal }),
+    );
+    stop.abort();
+    await response.body.cancel();
+    expect(response.headers.get("Cache-Control")).toBe("no-cache, no-transform");
+  });
 });
 
 test("with authentication, * lets every origin read, without cookies", async () => {

@@ -40,6 +40,7 @@ export function createGuardedApp(operations: Operations, log: Logger): Hono {
     c.set("longhaulVisit", visit);
     c.header("X-Content-Type-Options", "nosniff");
     // A shared cache knows to leave out what came with Authorization, but not what came with a key or a cookie.
+    // A route overrides this with `c.header`: behind CORS, Hono puts what is set here above a response's own headers.
     c.header("Cache-Control", "no-store");
     if (hsts && visit.url.protocol === "https:") c.header("Strict-Transport-Security", hsts);
     return next();

@@ -8,6 +8,7 @@ export {
   rootUrl,
   type WireCall,
 } from "./call.ts";
+export { conditional } from "./conditional.ts";
 export { type Handlers, prepare } from "./dispatch.ts";
 export { errorDetails, statusError, toA2AError } from "./errors.ts";
 export { addDownloadRoute } from "./file-download.ts";

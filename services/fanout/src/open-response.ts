@@ -7,9 +7,10 @@ import type { Context } from "hono";
  * because a web stream in between costs an idle reader half as much memory again, and more CPU for each heartbeat.
  */
 export function openResponse(c: Context): { response: Response; output: Writable } {
+  for (const [name, value] of Object.entries(SSE_HEADERS)) c.header(name, value);
   const raw = rawResponse(c);
   if (raw) {
-    const response = c.body(null, 200, SSE_HEADERS);
+    const response = c.body(null, 200);
     raw.writeHead(200, [...response.headers].flat()).flushHeaders();
     return { response, output: raw };
   }
@@ -27,5 +28,5 @@ export function openResponse(c: Context): { response: Response; output: Writable
     },
     { highWaterMark: 0 },
   );
-  return { response: c.body(body, 200, SSE_HEADERS), output };
+  return { response: c.body(body, 200), output };
 }

@@ -34,10 +34,7 @@ export async function serveAsset(c: Context, folder: string, name: string): Prom
   const zipped = accepts(c, { header: "Accept-Encoding", supports: ["gzip"], default: "identity" }) === "gzip";
   if (zipped) c.header("Content-Encoding", "gzip");
   c.header("Vary", "Accept-Encoding", { append: true });
+  c.header("Cache-Control", "no-cache");
   const type = getMimeType(extname(name)) ?? "text/plain";
-  return c.body(zipped ? asset.gzip : asset.identity, 200, {
-    "Content-Type": type,
-    "Cache-Control": "no-cache",
-    ETag: asset.tag,
-  });
+  return c.body(zipped ? asset.gzip : asset.identity, 200, { "Content-Type": type, ETag: asset.tag });
 }

@@ -1,5 +1,5 @@
+import { conditional } from "@longhaul/http";
 import type { Hono } from "hono";
-import { etag } from "hono/etag";
 import { basePath } from "hono/route";
 import { serveAsset } from "./assets.ts";
 import { type ConsoleSignIn, consoleHtml, consolePolicy, consoleSignIn } from "./console-page.ts";
@@ -8,7 +8,7 @@ import { type ConsoleSignIn, consoleHtml, consolePolicy, consoleSignIn } from ".
 export function addConsoleRoutes(app: Hono, { config, origins }: ConsoleSignIn = consoleSignIn({})): void {
   const policy = consolePolicy(origins);
 
-  app.get("/console/assets/:file", etag(), (c) => serveAsset(c, "console", c.req.param("file")));
+  app.get("/console/assets/:file", conditional, (c) => serveAsset(c, "console", c.req.param("file")));
   // Every page is the same document, whose script reads the address.
   app.get("/console/*", (c) => {
     const segments = (path: string): number => path.split("/").length;

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import type { AgentManifest } from "@longhaul/agent";
-import { AGENT_PARAM, AGENT_PATHS, counted, namedVersion, rootUrl } from "@longhaul/http";
+import { AGENT_PARAM, AGENT_PATHS, conditional, counted, namedVersion, rootUrl } from "@longhaul/http";
 import { agentFilterSchema, listedAgentSchema, type Operations } from "@longhaul/operations";
 import { parseParams } from "@longhaul/protocol";
 import type { Context, Hono } from "hono";
-import { etag } from "hono/etag";
 import { z } from "zod";
 import { publicCard } from "./card.ts";
 import { type CardSigner, JWKS_PATH } from "./card-signer.ts";
@@ -55,8 +54,11 @@ export function addDiscoveryRoutes(
   }
 
   const cardPaths = ["", ...AGENT_PATHS].flatMap((base) => [base + CARD_PATH, base + OLD_CARD_PATH]);
-  app.on("GET", cardPaths, etag(), serveCard);
-  app.get(JWKS_PATH, (c) => c.json(signer.jwks, 200, { "Cache-Control": CACHE_CONTROL }));
+  app.on("GET", cardPaths, conditional, serveCard);
+  app.get(JWKS_PATH, (c) => {
+    c.header("Cache-Control", CACHE_CONTROL);
+    return c.json(signer.jwks);
+  });
 
   app.on("GET", ["/agents", "/agents/"], async (c) => {
     const root = rootUrl(c, publicUrl);

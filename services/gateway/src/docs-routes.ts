@@ -1,7 +1,6 @@
-import { rootUrl } from "@longhaul/http";
+import { conditional, rootUrl } from "@longhaul/http";
 import type { Operations } from "@longhaul/operations";
 import type { Hono } from "hono";
-import { etag } from "hono/etag";
 import { serveAsset } from "./assets.ts";
 import { DOCS_HTML, DOCS_POLICY, DOCS_SCRIPT } from "./docs-page.ts";
 
@@ -16,19 +15,18 @@ export interface DocsOptions {
 /** Serves `/openapi.json`, and the page that shows it. Nothing is built or read until it is first asked for. */
 export function addDocsRoutes(app: Hono, { operations, version, publicUrl }: DocsOptions): void {
   let document: Promise<object> | undefined;
-  app.get("/openapi.json", etag(), async (c) => {
+  app.get("/openapi.json", conditional, async (c) => {
     document ??= import("./openapi/document.ts").then(async ({ openApiDocument }) =>
       openApiDocument(await version(), operations.gate.schemes),
     );
-    return c.json({ ...(await document), servers: [{ url: rootUrl(c, publicUrl) }] }, 200, {
-      "Cache-Control": "no-cache",
-    });
+    c.header("Cache-Control", "no-cache");
+    return c.json({ ...(await document), servers: [{ url: rootUrl(c, publicUrl) }] });
   });
 
   app.get("/docs", (c) => c.html(DOCS_HTML, 200, { "Content-Security-Policy": DOCS_POLICY }));
   app.get("/docs/", (c) => c.redirect("../docs"));
   app.get("/docs/start.js", (c) => c.body(DOCS_SCRIPT, 200, { "Content-Type": JAVASCRIPT }));
   for (const name of ["swagger-ui-bundle.js", "swagger-ui.css"]) {
-    app.get(`/docs/${name}`, etag(), (c) => serveAsset(c, "swagger-ui", name));
+    app.get(`/docs/${name}`, conditional, (c) => serveAsset(c, "swagger-ui", name));
   }
 }
