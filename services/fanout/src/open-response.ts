@@ -8,6 +8,8 @@ import type { Context } from "hono";
  */
 export function openResponse(c: Context): { response: Response; output: Writable } {
   for (const [name, value] of Object.entries(SSE_HEADERS)) c.header(name, value);
+  // Hono answers HEAD with the GET route and drops the body unread, so the reader is gone from the start.
+  if (c.req.method === "HEAD") return { response: c.body(null, 200), output: new PassThrough().destroy() };
   const raw = rawResponse(c);
   if (raw) {
     const response = c.body(null, 200);

@@ -19,7 +19,10 @@ describe.each([
   ["Longhaul's own server", (app: Hono) => app],
   ["a user's server", (app: Hono) => new Hono().all("*", (c) => app.fetch(c.req.raw))],
 ])("in %s", (_, serve) => {
-  async function open(source: (signal: AbortSignal) => EventStream, { heartbeatMs = 60_000, stallMs = 60_000 } = {}) {
+  async function open(
+    source: (signal: AbortSignal) => EventStream,
+    { heartbeatMs = 60_000, stallMs = 60_000, method = "GET" } = {},
+  ) {
     const streams = createStreamer({ log: createLogger({ level: "silent" }), heartbeatMs, stallMs });
     const app = new Hono().use(cors()).get("/", (c) =>
       streams.respond(c, {
@@ -29,7 +32,7 @@ describe.each([
       }),
     );
     const { url, close } = await listen(serve(app), { host: "127.0.0.1", port: 0 });
-    const [response]: IncomingMessage[] = await once(get(url, { agent: false }), "response");
+    const [response]: IncomingMessage[] = await once(get(url, { agent: false, method }), "response");
     if (!response) throw new Error("No response");
     onTestFinished(() => {
       response.destroy();
@@ -70,6 +73,22 @@ describe.each([
     }
     expect(received).toMatch(/^id: 1\ndata: "a"\n\n(:\n\n)+$/);
     await vi.waitFor(() => expect(left).toHaveBeenCalled());
+  });
+
+  test("HEAD gets the headers, and releases the source", async () => {
+    let pulled = 0;
+    let released = false;
+    async function* source() {
+      try {
+        while (pulled < 5) yield batch(++pulled, "a");
+      } finally {
+        released = true;
+      }
+    }
+    const response = await open(source, { method: "HEAD" });
+    expect(response.headers["content-type"]).toBe("text/event-stream");
+    await vi.waitUntil(() => released, { timeout: 20_000 });
+    expect(pulled).toBe(1);
   });
 
   test("a reader that stops is not read ahead for, and later finds whole frames and then the error", async () => {
