@@ -1,5 +1,5 @@
 import type { Logger } from "@longhaul/platform";
-import { A2AError, type SecuritySchemes } from "@longhaul/protocol";
+import { A2AError, merge, type SecuritySchemes } from "@longhaul/protocol";
 import type { Store } from "@longhaul/store";
 import { API_KEY_HEADER, apiKeyChecker, isApiKey } from "./api-keys.ts";
 import { type Authenticate, askApp } from "./app-session.ts";
@@ -46,7 +46,7 @@ export class Authenticator {
   /** Throws UNAUTHENTICATED or PERMISSION_DENIED, or UNAVAILABLE when there is no telling for now. */
   async identify(visit: Visit, store: Store): Promise<Identity> {
     this.perimeter.check(visit);
-    return { ...(await this.#find(visit, store)), address: visit.address };
+    return merge(await this.#find(visit, store), { address: visit.address });
   }
 
   async #find(visit: Visit, store: Store): Promise<Identity> {

@@ -1,5 +1,5 @@
 import { type ArtifactEvent, type LogEvent, reportProgress } from "@longhaul/lifecycle";
-import type { Artifact, JsonObject } from "@longhaul/protocol";
+import { type Artifact, type JsonObject, merge } from "@longhaul/protocol";
 import { ArtifactLedger } from "./artifact-ledger.ts";
 import { toParts } from "./content.ts";
 import { Fault, quote } from "./fault.ts";
@@ -48,9 +48,9 @@ export class Output {
 
   write(frame: Frame, { label, labelIsNew, content, replaces, lastChunk }: Write): void {
     const { parts, bytes } = toParts(content, `${frame.place}'s write to ${quote(label.artifactId)}`);
-    const ledger = this.#ledgerOf({ ...label, parts });
+    const ledger = this.#ledgerOf(merge(label, { parts }));
     const attempt = frame.attempt?.id;
-    const event: ArtifactEvent = { artifact: { ...label, parts }, append: false, replaces, lastChunk, attempt };
+    const event: ArtifactEvent = { artifact: merge(label, { parts }), append: false, replaces, lastChunk, attempt };
 
     if (attempt !== undefined) this.#touched.set(attempt, (this.#touched.get(attempt) ?? new Set()).add(ledger));
     else if (ledger.repeats(event)) return;

@@ -31,8 +31,11 @@ export interface RunOptions {
   claimed: TaskVersion;
   /** That of the claim, so that Redis notices if a failover has undone it. */
   writer: Writer;
-  /** The task as it was read before the claim, if nobody else can have written to it since. That saves a read. */
-  beforeClaim?: TaskRecord;
+  /**
+   * A claim that is not stored yet, and the task as it was read for it. It goes with the run's first commit, before which
+   * no step starts. So a run that ends or waits with no step costs one commit.
+   */
+  unsent?: { claim: Change; record: TaskRecord };
   workerId: string;
   log: Logger;
   debug: boolean;
@@ -51,6 +54,7 @@ export class Run {
   readonly #replay: Replay;
   readonly #abandoned: AbortController = new AbortController();
   #version: TaskVersion;
+  #unsentClaim: Change | undefined;
   #mayBeStale = false;
   #yielding = false;
   #poked = false;
@@ -60,12 +64,15 @@ export class Run {
     const { head } = options.claimed;
     this.#options = options;
     this.#version = options.claimed;
-    this.#replay = new Replay({
-      ...options,
-      head,
-      log: options.log.child(taskFields(head)),
-      poke: () => this.#poke(),
-    });
+    this.#unsentClaim = options.unsent?.claim;
+    const { store, calls, agent, debug } = options;
+    const log = options.log.child(taskFields(head));
+    this.#replay = new Replay({ store, calls, agent, head, log, debug, poke: () => this.#poke() });
+  }
+
+  /** False if the task changed before the claim was stored. Nothing of the run then counts. */
+  get hasClaimed(): boolean {
+    return this.#unsentClaim === undefined;
   }
 
   /** Resolves when the run is over and its slot is free, whatever the executor's own code still does. */
@@ -76,7 +83,7 @@ export class Run {
       await this.#start().catch(this.#failIfMissing);
       while (this.#isOwner) {
         await this.#nextPoke();
-        if (this.#mayBeStale) await this.#refresh().catch(this.#failIfMissing);
+        if (this.#mayBeStale && this.hasClaimed) await this.#refresh().catch(this.#failIfMissing);
         if (this.#isOwner) await this.#advance();
         if (this.#isOwner) await this.#commit();
       }
@@ -116,13 +123,13 @@ export class Run {
     return !this.#abandoned.signal.aborted && isOwnedBy(this.#version.head, this.#replay.head.run.epoch);
   }
 
-  /** Any other read comes after the claim, when no earlier owner can add anything. */
+  /** Reads after a stored claim, when no earlier owner can add anything. */
   async #start(): Promise<void> {
     const replay = this.#replay;
-    const { store, claimed, beforeClaim } = this.#options;
-    const record = beforeClaim ?? (await this.#read(() => store.tasks.read(replay.head.id, "run")));
+    const { store, claimed, unsent } = this.#options;
+    const record = unsent?.record ?? (await this.#read(() => store.tasks.read(replay.head.id, "run")));
     const { message, journal = [], log = [] } = record ? await this.#read(() => store.tasks.pastOf(record)) : {};
-    this.#version = record && message ? (beforeClaim ? claimed : record) : this.#asDeleted();
+    this.#version = record && message ? (unsent ? claimed : record) : this.#asDeleted();
     if (!this.#isOwner || !message) return;
 
     replay.journal.absorb(journal);
@@ -159,7 +166,7 @@ export class Run {
       journal.handOver();
       await microtasksDrained();
     }
-    if (this.#yielding || !steps.hasPending) return;
+    if (this.#yielding || !this.hasClaimed || !steps.hasPending) return;
     steps.startPending();
     // What a quick step does at once goes into this commit.
     await microtasksDrained();
@@ -169,11 +176,10 @@ export class Run {
     const { store, writer, workerId, onCommit } = this.#options;
     const { outbox, journal } = this.#replay;
     const batch = outbox.take();
-    const change = Change.to(
-      this.#version.head,
-      { actor: { type: "worker", id: workerId }, operation: "run" },
-      store.clock.now(),
-    );
+    const cause = { actor: { type: "worker", id: workerId }, operation: "run" } as const;
+    const now = store.clock.now();
+    const claim = this.#unsentClaim;
+    const change = claim?.andThen(cause, now) ?? Change.to(this.#version.head, cause, now);
     for (const edit of batch.edits) edit(change);
     this.#endIfDone(change, batch.waiters.length > 0);
 
@@ -182,15 +188,17 @@ export class Run {
       const result = await store.commit(change, this.#version.revision, options);
       if (result.outcome !== "applied") {
         outbox.restore(batch);
-        this.notify();
+        if (claim) this.abandon();
+        else this.notify();
         return;
       }
+      this.#unsentClaim = undefined;
       this.#version = result.version;
       journal.absorb(change.journal);
       onCommit?.(change.head);
     }
     for (const release of batch.waiters) release();
-    if (change.journal.length > 0 || batch.waiters.length > 0) this.#poke();
+    if (claim || change.journal.length > 0 || batch.waiters.length > 0) this.#poke();
   }
 
   /** Adds the end of the run to the change, if the executor has ended or can do nothing more. */

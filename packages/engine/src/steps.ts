@@ -206,7 +206,7 @@ export class Steps {
     frame.lifetime.detach();
     output.keepAttempt(attempt.id);
     outbox.push((change) => {
-      change.record({ ...result, type: "step", name: frame.path, attemptId: attempt.id, value });
+      change.record({ type: "step", name: frame.path, attemptId: attempt.id, ...result, value });
       for (const [key, stored] of attempt.conversation) change.conversation.set(key, stored);
       for (const edit of attempt.edits) edit(change);
       forgiveCrashes(change);

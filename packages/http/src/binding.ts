@@ -26,14 +26,14 @@ export async function invoke(
   const { headers, signal } = c.req.raw;
   const report = c.get("longhaulReport");
   const call: WireCall = {
-    ...origin,
-    ...readParameters(headers),
     agent: c.req.param(AGENT_PARAM) ?? invocation.tenant,
     protocolVersion: version,
     signal,
     report,
     trace: report?.trace,
     rootUrl: rootUrl(c, publicUrl),
+    ...origin,
+    ...readParameters(headers),
   };
   report?.askedFor(call.agent);
   for (const [name, value] of await confirmExtensions(headers, call, operations)) c.header(name, value);

@@ -1,4 +1,4 @@
-import type { Message } from "@longhaul/protocol";
+import { type Message, merge } from "@longhaul/protocol";
 import type { Actor, JournalEntry, JournalFact, LogEvent, TimelineEntry, TimelineFact } from "./entries.ts";
 import type { Head, RunState } from "./head.ts";
 import type { WebhookSetting } from "./webhooks.ts";
@@ -17,8 +17,8 @@ export interface Cause {
 export class Change {
   /** Undefined for a new task. */
   readonly before: Head | undefined;
-  readonly cause: Cause;
-  readonly now: number;
+  cause: Cause;
+  now: number;
   readonly events: LogEvent[] = [];
   readonly history: Message[] = [];
   readonly journal: JournalEntry[] = [];
@@ -58,16 +58,23 @@ export class Change {
     return !this.changesHead && appended + this.conversation.size === 0;
   }
 
+  /** Goes on with the same change, at a later time and for another reason. */
+  andThen(cause: Cause, now: number): Change {
+    this.cause = cause;
+    this.now = now;
+    return this;
+  }
+
   set(fields: Partial<Head>): void {
-    this.#head = { ...this.#head, ...fields };
+    this.#head = merge(this.#head, fields);
   }
 
   setRun(fields: Partial<RunState>): void {
-    this.set({ run: { ...this.#head.run, ...fields } });
+    this.set({ run: merge(this.#head.run, fields) });
   }
 
   record(fact: JournalFact): void {
-    this.journal.push({ ...fact, at: this.now });
+    this.journal.push({ at: this.now, ...fact });
   }
 
   tellOperators(fact: TimelineFact): void {

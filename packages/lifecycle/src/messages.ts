@@ -1,4 +1,4 @@
-import { A2AError, type Message } from "@longhaul/protocol";
+import { A2AError, type Message, merge } from "@longhaul/protocol";
 import type { Change } from "./change.ts";
 import type { Head, Wait } from "./head.ts";
 import { isTerminal } from "./machine.ts";
@@ -37,7 +37,7 @@ export function deliverToInbox(change: Change, message: Message): void {
 }
 
 function addToHistory(change: Change, message: Message): Message {
-  const stored = { ...message, taskId: change.head.id, contextId: change.head.contextId };
+  const stored = merge(message, { taskId: change.head.id, contextId: change.head.contextId });
   change.history.push(stored);
   return stored;
 }

@@ -13,19 +13,24 @@ export function wake(change: Change): void {
   if (run.phase === "idle" && !held) change.setRun({ phase: "queued", wake: run.wake + 1, queuedAt: change.now });
 }
 
-/** A job for a task that is still marked as running means that its worker is gone. */
-function crashesOnClaim({ run }: Head): number {
-  return run.phase === "running" ? run.crashes + 1 : run.crashes;
+export interface Claimant {
+  wake: number;
+  worker: string;
+  /** The worker runs nothing else. */
+  alone: boolean;
+  /** A worker had the job before, and fell silent. It may have started the task without storing its claim. */
+  stalled?: boolean;
 }
 
 export type ClaimResult = "claimed" | "stale" | "must-run-alone" | "crashed-too-often";
 
-/** Makes `worker` the task's only writer. `alone` says that the worker runs nothing else. */
-export function claimTask(change: Change, job: { wake: number; worker: string; alone: boolean }): ClaimResult {
+/** Makes `worker` the task's only writer. */
+export function claimTask(change: Change, job: Claimant): ClaimResult {
   const { run, startedAt } = change.head;
   if (run.phase === "idle" || run.wake !== job.wake) return "stale";
 
-  const crashes = crashesOnClaim(change.head);
+  // A job for a task that is still marked as running means that its worker is gone.
+  const crashes = run.phase === "running" || job.stalled ? run.crashes + 1 : run.crashes;
   if (crashes >= CRASHES_BEFORE_FAILING) {
     const message = `The task's worker stopped ${crashes} times in a row while running it, twice with no other task on it.`;
     failTask(change, { code: "worker_crashed", message });

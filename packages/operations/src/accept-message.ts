@@ -86,7 +86,8 @@ async function startTask(send: Send): Promise<TaskRecord> {
   const now = store.clock.now();
   const change = createTask(
     {
-      ...ids,
+      id: ids.id,
+      contextId: ids.contextId,
       owner: { tenant, subject },
       agent: agent.name,
       version: agent.version,

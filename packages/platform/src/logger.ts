@@ -1,5 +1,6 @@
 import { type Logger, pino } from "pino";
 import pretty from "pino-pretty";
+import { standardOutput } from "./log-output.ts";
 
 export type { Logger };
 
@@ -12,7 +13,7 @@ export interface LoggerOptions {
   readable?: boolean;
 }
 
-/** Logs to standard output. Writes are synchronous, so that the last lines before a crash or an exit are kept. */
+/** Logs to standard output. */
 export function createLogger({ level = "info", readable = false }: LoggerOptions = {}): Logger {
   if (readable) {
     return pino(
@@ -20,9 +21,8 @@ export function createLogger({ level = "info", readable = false }: LoggerOptions
       pretty({ sync: true, singleLine: true, ignore: "pid,hostname", translateTime: "SYS:HH:MM:ss" }),
     );
   }
-  return pino({
-    level,
-    timestamp: pino.stdTimeFunctions.isoTime,
-    formatters: { level: (label) => ({ level: label }) },
-  });
+  return pino(
+    { level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
+    standardOutput,
+  );
 }

@@ -7,6 +7,7 @@ export { idSchema } from "./fields.ts";
 export * from "./fold.ts";
 export * from "./json.ts";
 export * from "./limits.ts";
+export { merge } from "./merge.ts";
 export {
   type Artifact,
   artifactSchema,

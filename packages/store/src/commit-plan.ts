@@ -88,7 +88,6 @@ export class CommitPlan {
     checkAt: number;
   }): string[] {
     const plan = {
-      ...header,
       receipt: this.#receipt,
       events: this.#events.length,
       commands: this.#commands,
@@ -96,6 +95,7 @@ export class CommitPlan {
       leave: this.#leave,
       room: this.#room,
       rouses: this.#rouses,
+      ...header,
     };
     return [JSON.stringify(plan)].concat(this.#events, this.#arguments);
   }

@@ -98,15 +98,15 @@ export class Committer {
     if (record) plan.command("RPUSH", keys.audit(keys.partitionOf(id), "tail"), record);
     const number = writer.nextNumber();
     const revision = change.changesHead || expected === undefined ? `${writer.id}.${number}` : expected;
-    const header = {
+    const args = plan.toArguments({
       writer: writer.id,
       number,
       after: writer.acknowledged,
       expected: expected ?? "",
+      revision: change.isEmpty ? undefined : revision,
       task: id,
       checkAt,
-    };
-    const args = plan.toArguments({ ...header, revision: change.isEmpty ? undefined : revision });
+    });
 
     const script = options.evenIfFull ? "commitEvenIfFull" : "commitChange";
     const reply = await persist(() => reach(redis[script](plan.keys.length, plan.keys, args)));

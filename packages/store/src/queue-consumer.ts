@@ -27,6 +27,8 @@ export interface Wakeup {
 
 /** A job whose lock is renewed until one of its methods is called. Neither throws: a lost lock only means a stale job. */
 export interface HeldJob extends Wakeup {
+  /** Whether a worker has lost its lock on it before. */
+  stalled: boolean;
   finish(): Promise<void>;
   /** Returns it to the front of its queue. */
   putBack(): Promise<void>;
@@ -114,6 +116,7 @@ export class QueueConsumer {
       await this.#track(move).catch((error) => this.#report(error));
     };
     const held = {
+      stalled: job.stalledCounter > 0,
       ...job.data,
       finish: () => letGo(job.moveToCompleted(undefined, token, false)),
       putBack: () => letGo(job.moveToWait(token)),

@@ -148,7 +148,7 @@ export class TaskReader {
       history.length === Math.min(historyLength, record.historyLength) &&
       events.length === (artifacts ? record.lastEventId : 0);
     if (!isWhole) throw taskIsGone(id);
-    return viewTask({ ...record, history, events });
+    return viewTask({ history, events, ...record });
   }
 
   /** The same for several, less those that have been removed. */

@@ -1,5 +1,6 @@
 import { type Change, type Head, isTerminal, turnEndedBy } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
+import { merge } from "@longhaul/protocol";
 import { type SpanOptions, trace } from "@opentelemetry/api";
 import { metrics } from "./metrics.ts";
 import { isTracing, markFailed, startTaskSpan } from "./spans.ts";
@@ -20,7 +21,7 @@ export function reportCommit(change: Change, log: Logger, latencyMs: number | un
   const { agent } = head;
   if (!before) {
     metrics.tasksAccepted.inc({ agent });
-    log.debug({ ...taskFields(head), operation: change.cause.operation, skill: head.skill }, "Task accepted");
+    log.debug(merge(taskFields(head), { operation: change.cause.operation, skill: head.skill }), "Task accepted");
   } else {
     if (head.run.epoch > before.run.epoch) reportClaim(change, before, log);
     if (head.waits !== before.waits) reportClosedWaits(change, before);
@@ -35,7 +36,7 @@ export function reportCommit(change: Change, log: Logger, latencyMs: number | un
   if (isTerminal(head.state)) reportEnd(change, log);
   else if (turnMs !== undefined) {
     const { operation } = change.cause;
-    log.info({ ...taskFields(head), operation, status: head.state, durationMs: turnMs }, "Task waits for a person");
+    log.info(merge(taskFields(head), { operation, status: head.state, durationMs: turnMs }), "Task waits for a person");
   }
 }
 
@@ -45,13 +46,13 @@ function reportClaim({ head, now }: Change, before: Head, log: Logger): void {
   const attributes = { "longhaul.worker.id": run.worker, "longhaul.run": run.epoch };
   if (takenFrom !== undefined) {
     metrics.takeovers.inc({ agent });
-    log.warn({ ...taskFields(head), workerId: run.worker, takenFrom, crashes: run.crashes }, "Task taken over");
+    log.warn(merge(taskFields(head), { workerId: run.worker, takenFrom, crashes: run.crashes }), "Task taken over");
     if (isTracing()) startTaskSpan(head, "takeover", { startTime: now, attributes }).end(now);
     return;
   }
   const durationMs = since(queuedAt, now);
   metrics.queueSeconds.observe({ agent }, durationMs / 1000);
-  log.debug({ ...taskFields(head), workerId: run.worker, durationMs }, "Task left the queue");
+  log.debug(merge(taskFields(head), { workerId: run.worker, durationMs }), "Task left the queue");
   if (isTracing()) startTaskSpan(head, "queue", { startTime: now - durationMs, attributes }).end(now);
 }
 
@@ -82,7 +83,7 @@ function reportEnd({ head, cause, now }: Change, log: Logger): void {
   metrics.tasksFinished.inc({ agent, state });
   metrics.taskSeconds.observe({ agent }, durationMs / 1000);
   log.info(
-    { ...taskFields(head), operation: cause.operation, skill, status: state, code: failure?.code, durationMs },
+    merge(taskFields(head), { operation: cause.operation, skill, status: state, code: failure?.code, durationMs }),
     "Task ended",
   );
   if (!isTracing()) return;

@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Agent } from "@longhaul/agent";
 import type { Calls } from "@longhaul/calls";
 import { Run, type RunOptions } from "@longhaul/engine";
-import { type Change, type ClaimResult, claimTask, type Head, isOwnedBy } from "@longhaul/lifecycle";
+import { Change, type ClaimResult, claimTask, type Head, isOwnedBy } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { type HeldJob, outlastOutage, type Store, type TaskRecord, Writer } from "@longhaul/store";
 import { withinTaskCap } from "./limits.ts";
@@ -23,13 +23,12 @@ export interface RunnerOptions {
   stopping: AbortSignal;
 }
 
-type Claim = Pick<RunOptions, "claimed" | "writer" | "beforeClaim"> & { result: ClaimResult };
+type Claim = Pick<RunOptions, "claimed" | "writer" | "unsent"> & { result: ClaimResult };
 
 /** Turns jobs into runs, and keeps the runs that are live. */
 export class Runner {
   readonly #options: RunnerOptions;
   readonly #live: Map<string, { run: Run; epoch: number; done: Promise<void> }> = new Map();
-  readonly #claiming: Set<{ taskId: string; mayHaveChanged: boolean }> = new Set();
 
   constructor(options: RunnerOptions) {
     this.#options = options;
@@ -41,8 +40,6 @@ export class Runner {
 
   /** Tells one run, or all, to look at its task again. */
   notify(taskId: string | undefined): void {
-    // The news of a change can overtake the reply to the claim that it follows.
-    for (const doubt of this.#claiming) doubt.mayHaveChanged ||= taskId === undefined || taskId === doubt.taskId;
     if (taskId === undefined) for (const run of this.runs) run.notify();
     else this.#live.get(taskId)?.run.notify();
   }
@@ -50,7 +47,7 @@ export class Runner {
   /** Does what a job calls for, if anything. Resolves to false if the job is for another worker to do. */
   async handle(agent: Agent, job: HeldJob, slot: Slot): Promise<boolean> {
     const { store, stopping } = this.#options;
-    for (let alone = false; !stopping.aborted; alone = true) {
+    while (!stopping.aborted) {
       const record = await outlastOutage(() => store.tasks.read(job.taskId, "run"), stopping);
       if (!record) return true;
       // The job's lock lapsed, as it does in a long outage, but our own run is still the owner.
@@ -62,10 +59,11 @@ export class Runner {
       if (await this.#needsNewerBuild(agent, record.head)) return delay(PASS_ON_DELAY_MS, false);
 
       const result = await withinTaskCap(this.#options, { agent, task: record, wake: job.wake }, async () => {
-        const claim = await this.#claim(record, job.wake, alone);
-        if (claim.result === "claimed") await this.#run(agent, claim, slot);
-        return claim.result;
+        const claim = await this.#claim(record, job, slot.isAlone());
+        if (claim.result !== "claimed") return claim.result;
+        return (await this.#run(agent, claim, slot)) ? "claimed" : "changed";
       });
+      if (result === "changed") continue;
       if (result !== "must-run-alone") return true;
       const isAlone = slot.becomeAlone();
       for (const run of this.runs) run.yield();
@@ -80,34 +78,34 @@ export class Runner {
     return this.#options.store.registry.hasWorkerFor(manifest.name, head.major, head.skill);
   }
 
-  async #claim(known: TaskRecord, wake: number, alone: boolean): Promise<Claim> {
+  async #claim(record: TaskRecord, { wake, stalled }: HeldJob, alone: boolean): Promise<Claim> {
     const { store, workerId, stopping } = this.#options;
+    const cause = { actor: { type: "worker", id: workerId }, operation: "claim" } as const;
     const writer = new Writer();
     let result: ClaimResult = "stale";
-    // A queued task has no writer that could add to it and leave its head as it is.
-    const doubt = { taskId: known.head.id, mayHaveChanged: known.head.run.phase !== "queued" };
     const decide = (change: Change): void => {
-      doubt.mayHaveChanged ||= change.before !== known.head;
-      result = claimTask(change, { wake, worker: workerId, alone });
+      result = claimTask(change, { wake, worker: workerId, alone, stalled });
     };
-    this.#claiming.add(doubt);
-    const committed = await store
-      .update(known, { actor: { type: "worker", id: workerId }, operation: "claim" }, decide, {
-        writer,
-        persistUntil: stopping,
-      })
-      .finally(() => this.#claiming.delete(doubt));
-    const claimed = committed.outcome === "applied" ? committed.version : known;
-    return { result, claimed, writer, beforeClaim: doubt.mayHaveChanged ? undefined : known };
+
+    // After a crash the claim is stored before any of the agent's code runs, so that the next crash is counted.
+    const { head, revision } = record;
+    if (head.run.phase === "queued" && head.run.crashes === 0 && !stalled) {
+      const claim = Change.to(head, cause, store.clock.now());
+      decide(claim);
+      return { result, writer, claimed: { head: claim.head, revision }, unsent: { claim, record } };
+    }
+    const committed = await store.update(record, cause, decide, { writer, persistUntil: stopping });
+    return { result, writer, claimed: committed.outcome === "applied" ? committed.version : record };
   }
 
-  async #run(agent: Agent, claim: Claim, slot: Slot): Promise<void> {
+  /** Resolves to false if the task changed before the claim was stored. */
+  async #run(agent: Agent, claim: Claim, slot: Slot): Promise<boolean> {
     const { id, run: state } = claim.claimed.head;
     const { slots, stopping } = this.#options;
     const onCommit = (head: Head): void => {
       if (head.run.crashes === 0) slot.rejoin();
     };
-    const run = new Run({ ...this.#options, ...claim, agent, onCommit });
+    const run = new Run({ agent, onCommit, ...claim, ...this.#options });
     if (stopping.aborted || (slots.wantedAlone && !slot.isAlone())) run.yield();
 
     this.#live.get(id)?.run.notify();
@@ -115,6 +113,7 @@ export class Runner {
     this.#live.set(id, entry);
     try {
       await entry.done;
+      return run.hasClaimed;
     } finally {
       if (this.#live.get(id) === entry) this.#live.delete(id);
     }

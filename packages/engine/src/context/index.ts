@@ -1,5 +1,5 @@
 import { type Context, provideAdapterHooks, textOf } from "@longhaul/agent";
-import type { Message } from "@longhaul/protocol";
+import { type Message, merge } from "@longhaul/protocol";
 import type { Replay } from "../replay.ts";
 import { hooksOfCurrentScope } from "./adapter-hooks.ts";
 import { callMethods } from "./call-methods.ts";
@@ -21,7 +21,7 @@ export function createContext(replay: Replay, message: Message): Context {
   const ctx: Context = {
     taskId: head.id,
     contextId: head.contextId,
-    caller: { ...head.owner, roles, scopes },
+    caller: merge(head.owner, { roles, scopes }),
     message,
     text: textOf(message),
     metadata,
