@@ -1,7 +1,7 @@
 import { Validator } from "@seriousme/openapi-schema-validator";
 import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, beforeEach, expect, test } from "vitest";
 import { ADMIN_ROUTES } from "../services/gateway/src/admin-routes.ts";
 import { AgentClient, forSkill } from "./support/agent-client.ts";
 import { artifactText, eventually, readSse, startRedis } from "./support/index.ts";
@@ -30,6 +30,9 @@ beforeAll(async () => {
   );
   ajv.addSchema(document, "api");
 });
+
+// The server is in this process, and takes Redis for gone if validating the document blocks it for 5 s.
+beforeEach(() => eventually(async () => (await fetch(`${url}/readyz`)).ok));
 
 /** What is wrong with a value by one of the document's schemas. */
 function faults(schema: object, value: unknown) {

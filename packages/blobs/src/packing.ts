@@ -98,7 +98,8 @@ export class Packing {
   async #withoutLargeBytes<Entry>(taskId: string, entry: Entry): Promise<Entry> {
     const copy = structuredClone(entry);
     for (const part of partsIn(copy)) {
-      if (typeof part.raw !== "string" || part.raw.length * 0.75 <= this.#blobs.settings.maxInlineSize) continue;
+      if (typeof part.raw !== "string" || Buffer.byteLength(part.raw, "base64") <= this.#blobs.settings.maxInlineSize)
+        continue;
       const bytes = Buffer.from(part.raw, "base64");
       const file = { folder: taskId, id: idOf(taskId, bytes), inline: true };
       await this.#keep(file, bytes);

@@ -6,12 +6,12 @@ import type { Keys } from "./keys.ts";
 /** Writes the difference between the task's index entries before the change and after it. */
 export function planIndexes(plan: CommitPlan, keys: Keys, change: Change): void {
   const { head, before, events, now } = change;
-  const hasStatus = events.some((event) => "status" in event);
-  if (!hasStatus && !change.changesHead) return;
+  const timestamp = events.findLast((event) => "status" in event)?.status.timestamp;
+  if (!timestamp && !change.changesHead) return;
 
   // The head does not say when the previous status was. All that counts is whether that time moves.
-  const old = before ? indexEntries(keys, before, hasStatus ? 0 : now) : [];
-  const wanted = indexEntries(keys, head, now);
+  const old = before ? indexEntries(keys, before, timestamp ? 0 : now) : [];
+  const wanted = indexEntries(keys, head, timestamp ? Date.parse(timestamp) : now);
   for (const entry of old) {
     if (!findIn(wanted, entry)) plan.command("ZREM", entry.key, entry.member);
   }
