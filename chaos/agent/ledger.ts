@@ -12,7 +12,7 @@ export type Deed =
   | { did: "stop" };
 
 export type RunEntry = Deed & { label: string; run: string };
-/** The tasks of which a worker still has something in memory after a collection, and how many timers it has. */
+/** The tasks of which a worker still has something in memory after a collection, and its new, lasting timers. */
 export type Census = { did: "census"; holds: string[]; timers: number };
 export type Entry = (RunEntry | Census) & { at: number; pid: number };
 

@@ -1,6 +1,7 @@
 // What the tool can ask of the worker that has loaded the agent, by signal.
+import { createHook } from "node:async_hooks";
 import { readFileSync } from "node:fs";
-import { setTimeout as delay } from "node:timers/promises";
+import { within } from "../time.ts";
 import { record } from "./ledger.ts";
 import { CENSUS_SIGNAL, SKEW_SIGNAL, skewFile } from "./signals.ts";
 
@@ -11,20 +12,29 @@ export function watchMemory(label: string, context: object): void {
   if (process.env.CHAOS_LEDGER) runs.add({ label, context: new WeakRef(context) });
 }
 
-/** The fewest over a while, since each command that is in flight has one too. */
+const timers = new Set<number>();
+const timerHook = createHook({
+  init: (id, type) => void (type === "Timeout" && timers.add(id)),
+  destroy: (id) => void timers.delete(id),
+});
+let isCounting = false;
+
+/** How many timers that were set since the first census outlast the 5 s of those that time commands out. */
 async function countTimers(): Promise<number> {
-  const counts: number[] = [];
-  for (; counts.length < 40; await delay(30)) {
-    counts.push(process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length);
-  }
-  return Math.min(...counts);
+  isCounting = !isCounting;
+  if (isCounting) timerHook.enable();
+  const present = [...timers];
+  const left = (): number => present.filter((id) => timers.has(id)).length;
+  await within(6000, () => left() === 0);
+  if (!isCounting) timerHook.disable();
+  return left();
 }
 
 process.on(CENSUS_SIGNAL, async () => {
-  const timers = await countTimers();
+  const lasting = await countTimers();
   globalThis.gc?.();
   for (const run of runs) if (!run.context.deref()) runs.delete(run);
-  record({ did: "census", holds: [...runs].map(({ label }) => label), timers });
+  record({ did: "census", holds: [...runs].map(({ label }) => label), timers: lasting });
 });
 
 const TrueDate = Date;

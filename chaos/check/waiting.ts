@@ -19,8 +19,6 @@ export function* judgeWaiting({ seen, deeds, censuses }: Case): Iterable<string>
     if (holds.length > MOST_HELD && holds.includes(seen.plan.label)) {
       yield `Its worker kept it in memory while it waited, with ${holds.length - 1} others.`;
     }
-    const idle = censuses.find((census) => census.pid === pid && census.at < seen.sentAt)?.timers ?? 0;
-    if (timers > idle + MOST_NEW_TIMERS)
-      yield `Its worker had ${timers} timers with waiting tasks, and ${idle} with none.`;
+    if (timers > MOST_NEW_TIMERS) yield `Its worker had ${timers} more timers than before any task waited.`;
   }
 }

@@ -7,7 +7,7 @@ import { runFaults } from "./faults.ts";
 import type { Common } from "./options.ts";
 
 /** A seed fixes the faults, but not what is in flight when they come. */
-const TRIES = 3;
+const TRIES = 5;
 
 interface Mutant {
   without: string;
@@ -24,7 +24,7 @@ const MUTANTS: Mutant[] = [
     without: "the epoch check",
     patch: { find: / && \w+\.epoch === epoch\d*;/, replace: ";" },
     only: ["freeze-worker"],
-    faults: 2,
+    faults: 4,
     breaks: "3 One owner",
   },
   {
@@ -56,7 +56,7 @@ export async function runMutants(options: Common): Promise<boolean> {
 async function isCaught({ without, breaks, ...mutant }: Mutant, options: Common): Promise<boolean> {
   for (let nth = 1; nth <= TRIES; nth++) {
     const seed = `${options.seed}.${nth}`;
-    const { violations } = await runFaults({ ...options, ...mutant, seed, tasks: 160 }).finally(runDeferred);
+    const { violations } = await runFaults({ ...options, ...mutant, seed, tasks: 240 }).finally(runDeferred);
     const found = violations.find(({ rule }) => rule === breaks);
     console.log(`Without ${without}, run ${nth}: ${tally(violations.map(({ rule }) => `× "${rule}"`))}`);
     if (!found) continue;

@@ -12,7 +12,7 @@ import { atRate } from "./pace.ts";
 export async function runSoak(options: Common & { minutes: number; rate: number }): Promise<boolean> {
   const random = new Random(options.seed);
   const counts = { gateway: 1, fanout: 1, worker: 2 };
-  const env = { LONGHAUL_RETENTION: "20s" };
+  const env = { LONGHAUL_RETENTION: "1m" };
   const system = await startSystem({ ...options, counts, env, keepsLedger: false });
   const crowd = await Crowd.of(system, random);
   const violations: Violation[] = [];
