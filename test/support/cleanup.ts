@@ -25,8 +25,18 @@ async function runNewestFirst(cleanups: Cleanup[]): Promise<void> {
   if (errors.length > 0) throw new AggregateError(errors, "Cleaning up failed");
 }
 
-/** For a program that uses these helpers outside the test runner. */
-export const runDeferred = () => runNewestFirst(fileCleanups);
+let cleaning: Promise<void> | undefined;
+
+/** For a program that uses these helpers outside the test runner. A second call waits for the first. */
+export function runDeferred(): Promise<void> {
+  async function untilNoneIsLeft() {
+    while (fileCleanups.length > 0) await runNewestFirst(fileCleanups);
+  }
+  cleaning ??= untilNoneIsLeft().finally(() => {
+    cleaning = undefined;
+  });
+  return cleaning;
+}
 
 /** Called by the set-up file, once for each test file. */
 export function installCleanup(): void {
