@@ -168,7 +168,9 @@ export class Steps {
     const { seed } = this.#replay.head;
     const step: Step = {
       attempt,
-      idempotencyKey: idempotencyKey(seed, firstName ?? name),
+      get idempotencyKey(): string {
+        return idempotencyKey(seed, firstName ?? name);
+      },
       get signal(): AbortSignal {
         return frame.lifetime.signal;
       },

@@ -6,10 +6,27 @@ export interface Gate {
   capacity: number;
 }
 
+/** One change's share of the keys and arguments of `commit.lua`. */
+export interface PlannedCommit {
+  plan: object;
+  keys: string[];
+  args: string[];
+}
+
+interface Header {
+  writer: string;
+  number: number;
+  after: number;
+  expected: string;
+  revision: string | undefined;
+  task: string;
+  checkAt: number;
+}
+
 /** Collects the keys and arguments of `commit.lua`, whose header describes them. */
 export class CommitPlan {
-  readonly keys: string[];
-  readonly #events: string[];
+  readonly #keys: string[];
+  #events: [log: number, channel: number, count: number] | undefined;
   readonly #commands: [name: string, key: number, argumentCount: number][] = [];
   readonly #arguments: string[] = [];
   readonly #enter: [key: number, capacity: number][] = [];
@@ -20,10 +37,15 @@ export class CommitPlan {
   #hasDue = false;
   #rouses: true | undefined;
 
-  constructor(fixedKeys: [commits: string, log: string, logChannel: string, due: string], events: string[]) {
-    this.keys = [...fixedKeys];
-    this.#due = fixedKeys[3];
-    this.#events = events;
+  constructor(commits: string, due: string) {
+    this.#keys = [commits];
+    this.#due = due;
+  }
+
+  /** Call it before any command, since the events are the first arguments. Each is JSON. */
+  publish(log: string, channel: string, events: string[]): void {
+    this.#events = [this.#indexOf(log), this.#indexOf(channel), events.length];
+    for (const event of events) this.#arguments.push(event);
   }
 
   /** Whether the commit makes something due at once. */
@@ -78,30 +100,31 @@ export class CommitPlan {
     this.command("SET", key, value, "PX", lifetimeMs);
   }
 
-  toArguments(header: {
-    writer: string;
-    number: number;
-    after: number;
-    expected: string;
-    revision: string | undefined;
-    task: string;
-    checkAt: number;
-  }): string[] {
+  finish({ writer, number, after, expected, revision, task, checkAt }: Header): PlannedCommit {
+    const [enter, leave] = [this.#enter, this.#leave];
+    const gates =
+      enter.length + leave.length > 0
+        ? { enter, leave, rouses: this.#rouses, due: this.#indexOf(this.#due), task, checkAt: String(checkAt) }
+        : undefined;
     const plan = {
+      keys: this.#keys.length,
+      arguments: this.#arguments.length,
+      writer,
+      number,
+      after,
+      expected,
+      revision,
       receipt: this.#receipt,
-      events: this.#events.length,
-      commands: this.#commands,
-      enter: this.#enter,
-      leave: this.#leave,
-      room: this.#room,
-      rouses: this.#rouses,
-      ...header,
+      room: this.#room.length > 0 ? this.#room : undefined,
+      events: this.#events,
+      commands: this.#commands.length > 0 ? this.#commands : undefined,
+      gates,
     };
-    return [JSON.stringify(plan)].concat(this.#events, this.#arguments);
+    return { plan, keys: this.#keys, args: this.#arguments };
   }
 
   /** Lua counts from 1. */
   #indexOf(key: string): number {
-    return this.keys.indexOf(key) + 1 || this.keys.push(key);
+    return this.#keys.indexOf(key) + 1 || this.#keys.push(key);
   }
 }

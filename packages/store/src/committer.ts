@@ -4,7 +4,8 @@ import { type Change, markStranded } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
 import { reportCommit } from "@longhaul/telemetry";
 import { currentWitness } from "./audit/witness.ts";
-import { type Connection, outlastOutage, reach } from "./connection.ts";
+import { CommitBatches } from "./commit-batches.ts";
+import { type Connection, outlastOutage } from "./connection.ts";
 import type { Due } from "./due.ts";
 import type { Keys } from "./keys.ts";
 import { planQueueCaps, type QueueCaps, queueIsFull, storeIsFull } from "./limits/backlog.ts";
@@ -65,9 +66,13 @@ export interface CommitterParts {
 /** The one way in which a task is written. */
 export class Committer {
   readonly #parts: CommitterParts;
+  readonly #batches: CommitBatches;
+  readonly #batchesEvenIfFull: CommitBatches;
 
   constructor(parts: CommitterParts) {
     this.#parts = parts;
+    this.#batches = new CommitBatches(parts.redis, "commitChanges");
+    this.#batchesEvenIfFull = new CommitBatches(parts.redis, "commitEvenIfFull");
   }
 
   /**
@@ -75,13 +80,14 @@ export class Committer {
    * job that the change calls for. An empty change tries the task's gates again, and adds its job if that is missing.
    */
   async commit(change: Change, expected: string | undefined, options: CommitOptions = {}): Promise<CommitResult> {
-    const { redis, keys, packing, registry, queues, due, headroom, log } = this.#parts;
+    const { keys, packing, registry, queues, due, headroom, log } = this.#parts;
     const { writer = new Writer(), request, persistUntil, checkAt = change.now + FIRST_CHECK_MS } = options;
     const persist = <Result>(work: () => Promise<Result>): Promise<Result> =>
       persistUntil ? outlastOutage(work, persistUntil) : work();
 
     const { id, agent, major, run } = change.head;
-    const slots = await persist(() => registry.slotsFor(agent, major));
+    // Only gates need the number, and a change that just appends goes through none.
+    const slots = change.changesHead || change.isEmpty ? await persist(() => registry.slotsFor(agent, major)) : 0;
     const needsJob = change.isEmpty || (run.phase === "queued" && run.wake !== change.before?.run.wake);
     if (needsJob) markStranded(change, slots === 0);
 
@@ -98,7 +104,7 @@ export class Committer {
     if (record) plan.command("RPUSH", keys.audit(keys.partitionOf(id), "tail"), record);
     const number = writer.nextNumber();
     const revision = change.changesHead || expected === undefined ? `${writer.id}.${number}` : expected;
-    const args = plan.toArguments({
+    const planned = plan.finish({
       writer: writer.id,
       number,
       after: writer.acknowledged,
@@ -108,8 +114,8 @@ export class Committer {
       checkAt,
     });
 
-    const script = options.evenIfFull ? "commitEvenIfFull" : "commitChange";
-    const reply = await persist(() => reach(redis[script](plan.keys.length, plan.keys, args)));
+    const batches = options.evenIfFull ? this.#batchesEvenIfFull : this.#batches;
+    const reply = await persist(() => batches.send(keys.partitionOf(id), planned));
     if (reply[0] === "conflict") return { outcome: "conflict" };
     if (reply[0] === "lost") throw new Error(`Redis has lost writes to task ${id} that it had acknowledged.`);
     if (reply[0] === "full") throw isLow ? storeIsFull() : queueIsFull(keys, change.head, reply[1]);

@@ -13,11 +13,9 @@ export function planChange(keys: Keys, change: Change, packed: Packed, slots: nu
   const { head } = change;
   const { id } = head;
   const due = keys.due(keys.partitionOf(id));
-  const plan = new CommitPlan(
-    [keys.task(id, "commits"), keys.task(id, "log"), keys.logChannel(id), due],
-    packed.events,
-  );
+  const plan = new CommitPlan(keys.task(id, "commits"), due);
 
+  if (packed.events.length > 0) plan.publish(keys.task(id, "log"), keys.logChannel(id), packed.events);
   plan.append(keys.task(id, "history"), packed.history);
   plan.append(keys.task(id, "journal"), packed.journal);
   plan.append(

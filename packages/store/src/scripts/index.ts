@@ -28,7 +28,7 @@ import takeUnsealed from "./take-unsealed.lua";
 import trimAudit from "./trim-audit.lua";
 
 export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
-  commitChange: { lua: commit },
+  commitChanges: { lua: commit },
   commitEvenIfFull: { lua: commit.replace("#!lua", "#!lua flags=allow-oom") },
   publishAddress: { lua: publishAddress, numberOfKeys: 1 },
   renewWorker: { lua: renewWorker, numberOfKeys: 1 },
@@ -57,12 +57,13 @@ export const SCRIPTS: Record<string, { lua: string; numberOfKeys?: number }> = {
   trimAudit: { lua: trimAudit, numberOfKeys: 2 },
 };
 
-type CommitReply =
+export type CommitReply =
   | ["applied", admitted: 0 | 1, promoted: number]
   | ["conflict"]
   | ["lost"]
   | ["full", key: string]
   | ["repeat", receipt: string];
+type BatchReply = (CommitReply | ["error", message: string])[];
 type ListStart = [length: number, ...entries: string[]];
 type TaskReply = [
   head: string,
@@ -78,8 +79,8 @@ type ListReply = [total: number, idsAndTimes: (string | number)[]];
 
 declare module "ioredis" {
   interface RedisCommander<Context> {
-    commitChange(keyCount: number, keys: string[], args: string[]): Result<CommitReply, Context>;
-    commitEvenIfFull(keyCount: number, keys: string[], args: string[]): Result<CommitReply, Context>;
+    commitChanges(keyCount: number, keys: string[], plans: string, args: string[]): Result<BatchReply, Context>;
+    commitEvenIfFull(keyCount: number, keys: string[], plans: string, args: string[]): Result<BatchReply, Context>;
     publishAddress(key: string, url: string): Result<null, Context>;
     renewWorker(key: string, id: string, entry: string): Result<null, Context>;
     readClock(key: string): Result<[seconds: string, microseconds: string], Context>;

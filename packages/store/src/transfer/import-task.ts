@@ -1,4 +1,5 @@
 import type { Head } from "@longhaul/lifecycle";
+import { CommitBatches } from "../commit-batches.ts";
 import { CommitPlan } from "../commit-plan.ts";
 import { Writer } from "../committer.ts";
 import { reach } from "../connection.ts";
@@ -22,10 +23,12 @@ export function workSets(keys: Keys, partition: number): string[] {
 /** Writes tasks, each whole or not at all. What they would have workers do is parked. */
 export class TaskImporter {
   readonly #parts: StoreParts;
+  readonly #batches: CommitBatches;
   readonly #id: string = new Writer().id;
 
   constructor(parts: StoreParts) {
     this.#parts = parts;
+    this.#batches = new CommitBatches(parts.redis, "commitChanges");
   }
 
   /** Sets a page of a large task aside until the task's own line comes. */
@@ -63,7 +66,7 @@ export class TaskImporter {
       task: id,
       checkAt: 0,
     };
-    const [outcome] = await reach(redis.commitChange(plan.keys.length, plan.keys, plan.toArguments(header)));
+    const [outcome] = await this.#batches.send(keys.partitionOf(id), plan.finish(header));
     for (const list of paged) await reach(redis.unlink(this.#aside(id, list)));
     return outcome === "applied";
   }
@@ -74,7 +77,7 @@ export class TaskImporter {
     const { id, cache, finishedAt = 0 } = head;
     const partition = keys.partitionOf(id);
     const commits = keys.task(id, "commits");
-    const plan = new CommitPlan([commits, keys.task(id, "log"), keys.logChannel(id), keys.due(partition)], []);
+    const plan = new CommitPlan(commits, keys.due(partition));
 
     for (const list of LISTS) {
       if (lists[list].from > 0) {
