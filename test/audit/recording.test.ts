@@ -197,7 +197,7 @@ test("a commit that Redis gets twice holds one record, and no other command writ
   const writes = () => commands.filter((args) => args.some((argument) => argument.includes('"outcome"')));
   await eventually(() => writes().length > 0);
   const [commit] = writes();
-  expect(await client.call(...commit)).toContain("applied");
+  expect(await client.call(...commit)).toEqual([["applied", 0, 0]]);
   expect((await desk.finish()).map(summary)).toEqual(["app:bob sendMessage changed", "app:ann sendMessage changed"]);
   expect(commit.join()).toMatch(/:task:[\w-]+:head/);
 });

@@ -5,7 +5,7 @@ import { defer, eventually, startRedis } from "../support/index.ts";
 import { resultOf, serve } from "./harness.ts";
 
 const redis = await startRedis();
-const cause = { actor: { type: "worker", id: "w" }, operation: "run" };
+const cause = { actor: { type: "worker", id: "w" }, operation: "test" };
 
 /** Lets someone else change the task just before a worker's first commit to it. */
 function beforeFirstCommit(store, interfere) {
