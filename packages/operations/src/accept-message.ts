@@ -106,7 +106,13 @@ async function startTask(send: Send): Promise<TaskRecord> {
       cache: cacheFor(agent, skill, call.caller, request),
     },
     message,
-    { metadata: request.metadata, acceptedOutputModes, extensions: send.extensions, roles, scopes },
+    {
+      metadata: request.metadata,
+      acceptedOutputModes,
+      extensions: unlessEmpty(send.extensions),
+      roles: unlessEmpty(roles),
+      scopes: unlessEmpty(scopes),
+    },
     byCaller(call, "SendMessage"),
   );
   const webhook = inlineWebhookOf(runtime, call, request);
@@ -121,6 +127,9 @@ async function startTask(send: Send): Promise<TaskRecord> {
   call.report?.concerns(change.head);
   return recordOfNew(change, result.version.revision);
 }
+
+/** Most of these lists are empty, and a task is kept in memory for days. */
+const unlessEmpty = (list: string[] | undefined): string[] | undefined => (list?.length ? list : undefined);
 
 /** The task as its first commit left it, so that a stream starts there however quick the worker is. */
 function recordOfNew({ head, events, history, journal }: Change, revision: string): TaskRecord {

@@ -1,3 +1,5 @@
+import { BAND } from "./task-index.ts";
+
 /** The arguments of one Redis command must fit on Lua's stack. */
 const BATCH = 1000;
 
@@ -31,7 +33,7 @@ export class CommitPlan {
   readonly #arguments: string[] = [];
   readonly #enter: [key: number, capacity: number][] = [];
   readonly #leave: [key: number, capacity: number][] = [];
-  readonly #room: [key: number, most: number][] = [];
+  readonly #room: [key: number, most: number, from: number, to: number][] = [];
   readonly #due: string;
   #receipt: number | undefined;
   #hasDue = false;
@@ -89,9 +91,9 @@ export class CommitPlan {
     this.#leave.push([this.#indexOf(key), capacity]);
   }
 
-  /** Makes the commit do nothing if the sorted set already has `most` members. */
-  requireRoom(key: string, most: number): void {
-    this.#room.push([this.#indexOf(key), most]);
+  /** Makes the commit do nothing if the sorted set already has `most` members in this band of scores. */
+  requireRoom(key: string, most: number, band = 0): void {
+    this.#room.push([this.#indexOf(key), most, band, band + BAND - 1]);
   }
 
   /** Stores a receipt, and makes the commit do nothing if one is there already. */

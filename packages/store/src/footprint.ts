@@ -34,10 +34,9 @@ export function indexEntries(keys: Keys, head: Head, statusAt: number): IndexEnt
 
   // Where the caller was given no task, none is listed.
   if (!head.cleanupOf && !(head.replied && head.blocking)) {
-    const state = WIRE_STATE[head.state];
-    add(keys.taskIndex(partition, head), statusAt);
-    add(keys.taskIndex(partition, head, state), statusAt);
-    add(keys.context(head, "index"), bandOf(state) + statusAt);
+    const score = bandOf(WIRE_STATE[head.state]) + statusAt;
+    add(keys.taskIndex(partition, head), score);
+    add(keys.context(head, "index"), score);
   }
   return entries;
 }

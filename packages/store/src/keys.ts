@@ -1,5 +1,4 @@
 import type { Head, Owner } from "@longhaul/lifecycle";
-import type { TaskState } from "@longhaul/protocol";
 import { bucketOfContext, bucketOfId, digest } from "./ids.ts";
 import type { LimitRef } from "./limits/limits.ts";
 import { queueName } from "./queue-consumer.ts";
@@ -113,10 +112,9 @@ export class Keys {
     return `${this.#prefix}:{*}:task:*:head`;
   }
 
-  /** A caller's tasks, or those in one state, by the time of their latest status. */
-  taskIndex(partition: number, { owner, agent }: Account, state?: TaskState): string {
-    const index = `${this.#in(partition)}:tasks:${agent}:${ownerDigest(owner)}`;
-    return state ? `${index}:${state}` : index;
+  /** A caller's tasks, by their state and the time of their latest status. */
+  taskIndex(partition: number, { owner, agent }: Account): string {
+    return `${this.#in(partition)}:tasks:${agent}:${ownerDigest(owner)}`;
   }
 
   /** For operators: an agent's tasks, or those that wait for a person. `catalog/shelves.ts` says what a shelf is. */

@@ -5,7 +5,7 @@ import type { Account, Keys } from "./keys.ts";
 /** Above every time until the year 2286. */
 export const BAND = 1e13;
 
-/** A context has one index for all states, to save keys. There, a task's score is its time plus its state's band. */
+/** One index holds all states, so that a change of state is one write. A task's score is its time plus its state's band. */
 export function bandOf(state: TaskState): number {
   return TASK_STATES.indexOf(state) * BAND;
 }
@@ -55,12 +55,9 @@ export class TaskIndex {
   /** The indexes that can hold a match. */
   #sources({ contextId, state, ...account }: TaskQuery): IndexSource[] {
     const keys = this.#keys;
-    if (contextId === undefined) {
-      return keys.partitions.map((partition) => ({ key: keys.taskIndex(partition, account, state), bands: [0] }));
-    }
-    return [
-      { key: keys.context({ ...account, contextId }, "index"), bands: (state ? [state] : TASK_STATES).map(bandOf) },
-    ];
+    const bands = (state ? [state] : TASK_STATES).map(bandOf);
+    if (contextId !== undefined) return [{ key: keys.context({ ...account, contextId }, "index"), bands }];
+    return keys.partitions.map((partition) => ({ key: keys.taskIndex(partition, account), bands }));
   }
 }
 

@@ -2,6 +2,7 @@ import type { Head } from "@longhaul/lifecycle";
 import { A2AError } from "@longhaul/protocol";
 import type { CommitPlan } from "../commit-plan.ts";
 import type { Keys } from "../keys.ts";
+import { bandOf } from "../task-index.ts";
 
 const RETRY_AFTER_SECONDS = 5;
 
@@ -17,7 +18,11 @@ export function planQueueCaps(plan: CommitPlan, keys: Keys, head: Head, caps: Qu
   const part = (cap: number): number => Math.ceil(cap / keys.partitions.length);
   plan.requireRoom(keys.backlog(head), part(caps.total));
   if (caps.perCaller === undefined) return;
-  plan.requireRoom(keys.taskIndex(keys.partitionOf(head.id), head, "TASK_STATE_SUBMITTED"), part(caps.perCaller));
+  plan.requireRoom(
+    keys.taskIndex(keys.partitionOf(head.id), head),
+    part(caps.perCaller),
+    bandOf("TASK_STATE_SUBMITTED"),
+  );
 }
 
 /** `key` is the set in which the commit found no room. */

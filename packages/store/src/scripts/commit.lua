@@ -11,7 +11,7 @@
 --   expected         the revision of the head that the change was decided on; "" for a new task
 --   revision         the head's revision afterwards; absent if the commit only tries the gates, which is safe to repeat
 --   receipt          a key that must not exist yet
---   room             {key, most} for each sorted set that must hold fewer members than that
+--   room             {key, most, from, to} for each sorted set that must hold fewer members than that with such scores
 --   events           {log, channel, how many of the arguments are events}
 --   commands         {name, key, argument count} for each plain write
 --   gates            absent if the change has to do with none
@@ -108,7 +108,7 @@ local function commit(plan, base, argument)
   end
   if (stored[1] or "") ~= plan.expected then return { "conflict" } end
   for _, set in ipairs(plan.room or NONE) do
-    if call("ZCARD", KEYS[base + set[1]]) >= set[2] then return { "full", KEYS[base + set[1]] } end
+    if call("ZCOUNT", KEYS[base + set[1]], set[3], set[4]) >= set[2] then return { "full", KEYS[base + set[1]] } end
   end
 
   if plan.revision then call("HSET", commits, plan.writer, plan.number, "revision", plan.revision) end
