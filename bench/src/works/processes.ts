@@ -5,11 +5,11 @@ import { type Figures, onEach, type Trial, type Work } from "./work.ts";
 /** Eight rounds for four workers, each with 64 slots. */
 const IO_TASKS = 2048;
 
-async function measureIoTasks(system: LonghaulSystem, trial: Trial): Promise<Figures> {
+async function measureIoTasks(system: LonghaulSystem, trial: Trial, waitMs: number): Promise<Figures> {
   const idle = async (order: string): Promise<void> => check("An idler's answer", await system.call(order), order);
   await repeat(IO_TASKS, 512, () => idle("idle 1"));
   const start = performance.now();
-  await trial.watch(() => repeat(IO_TASKS, 512, () => idle("idle 500")));
+  await trial.watch(() => repeat(IO_TASKS, 512, () => idle(`idle ${waitMs}`)));
   return { "tasks a second": (IO_TASKS * 1000) / (performance.now() - start) };
 }
 
@@ -20,14 +20,17 @@ async function measureStart({ rig }: Trial): Promise<Figures> {
   return { ms: performance.now() - start };
 }
 
+const onMoreWorkers = (id: string, waitMs: number): Work => ({
+  id,
+  title: `Tasks that wait ${waitMs} ms for I/O, 512 callers`,
+  entries: onEach(
+    { "Four workers": (rig) => startLonghaul(rig, { workers: 4 }), "One worker": startLonghaul },
+    (system, trial) => measureIoTasks(system, trial, waitMs),
+  ),
+});
+
 export const PROCESSES: Work[] = [
-  {
-    id: "workers",
-    title: "Tasks that wait 500 ms for I/O, 512 callers",
-    entries: onEach(
-      { "Four workers": (rig) => startLonghaul(rig, { workers: 4 }), "One worker": startLonghaul },
-      measureIoTasks,
-    ),
-  },
+  onMoreWorkers("workers", 500),
+  onMoreWorkers("workers-slow-io", 1500),
   { id: "start", title: "longhaul dev, from start to ready", entries: { Longhaul: measureStart } },
 ];
