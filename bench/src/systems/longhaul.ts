@@ -72,6 +72,7 @@ export async function startLonghaul(rig: Rig, extras: Extras = {}): Promise<Long
         "Redis round trips": figure(info, "^total_reads_processed:(\\d+)"),
         "Redis scripts": figure(info, "^cmdstat_evalsha:calls=(\\d+)"),
         "Redis commands": figure(info, "^total_commands_processed:(\\d+)"),
+        "KB in Redis": figure(info, "^used_memory:(\\d+)") / 1024,
       };
     },
   };

@@ -1,10 +1,10 @@
-import { cpuMsOf } from "../cpu.ts";
 import { A2aCaller, textOf } from "../load/a2a-caller.ts";
 import { check, keepBusy, percentile } from "../load/loops.ts";
 import { startLonghaul } from "../systems/longhaul.ts";
 import { startRestate } from "../systems/restate.ts";
 import { startSdk, startSdkOnPostgres } from "../systems/sdk.ts";
 import { type A2aSystem, overA2a, type System } from "../systems/system.ts";
+import { countCosts } from "./costs.ts";
 import { type Entry, type Figures, onEach, type Trial, type Work } from "./work.ts";
 
 const CALLERS = 64;
@@ -19,23 +19,12 @@ export async function echoOnce(system: System): Promise<void> {
   check("An echo", await system.call(text), text);
 }
 
-async function readCounters({ rig, counters }: System): Promise<Figures> {
-  const times = rig.members.map(({ name, pid }): [string, number] => [`CPU ms of ${name}`, cpuMsOf(pid)]);
-  if (times.length === 0) return {};
-  const all = times.reduce((sum, [, time]) => sum + time, 0);
-  return { "CPU ms": all, ...Object.fromEntries(times), ...(await counters?.()) };
-}
-
 /** Tasks a second under a closed loop, and what each task costs. */
 export async function measureRate(system: System, trial: Trial, task: () => Promise<void>): Promise<Figures> {
   await keepBusy(CALLERS, trial.warmUpMs, task);
-  const before = await readCounters(system);
+  const costs = await countCosts(system);
   const { count, perSecond } = await trial.watch(() => keepBusy(CALLERS, trial.measureMs, task));
-  const costs = Object.entries(await readCounters(system)).map(([name, total]) => [
-    `${name} a task`,
-    (total - (before[name] ?? 0)) / count,
-  ]);
-  return { "tasks a second": perSecond, ...Object.fromEntries(costs) };
+  return { "tasks a second": perSecond, ...(await costs(count, "a task")) };
 }
 
 export const measureEcho = (system: System, trial: Trial): Promise<Figures> =>

@@ -4,6 +4,7 @@ import { machineMs } from "../orders.ts";
 import { startLonghaul } from "../systems/longhaul.ts";
 import { startSdk } from "../systems/sdk.ts";
 import type { A2aSystem } from "../systems/system.ts";
+import { countCosts } from "./costs.ts";
 import { type Figures, onEach, type Trial, type Work } from "./work.ts";
 
 const TICK_MS = 20;
@@ -32,20 +33,26 @@ const measureChunks =
     return { ms: percentile(latenciesMs, 0.5) };
   };
 
-async function measureDelivery({ a2a }: A2aSystem, trial: Trial): Promise<Figures> {
+async function measureDelivery(system: A2aSystem, trial: Trial): Promise<Figures> {
   const read = async (forMs: number): Promise<number[]> => {
     const count = Math.ceil(forMs / TICK_MS);
     const delays: number[] = [];
     const onChunk = (sentAt: string): void => void delays.push(machineMs() - Number(sentAt));
-    await repeat(200, 200, () => readChunks(a2a, `ticks ${count} ${TICK_MS}`, onChunk));
+    await repeat(200, 200, () => readChunks(system.a2a, `ticks ${count} ${TICK_MS}`, onChunk));
     check("The number of chunks", delays.length, 200 * count);
     return delays;
   };
   await read(trial.warmUpMs);
+  const costs = await countCosts(system);
   const start = performance.now();
   const delays = await trial.watch(() => read(trial.measureMs));
   const rate = (delays.length * 1000) / (performance.now() - start);
-  return { "p99 ms": percentile(delays, 0.99), "p50 ms": percentile(delays, 0.5), "chunks a second": rate };
+  return {
+    "p99 ms": percentile(delays, 0.99),
+    "p50 ms": percentile(delays, 0.5),
+    "chunks a second": rate,
+    ...(await costs(delays.length / 1000, "for 1,000 chunks")),
+  };
 }
 
 export const STREAMS: Work[] = [

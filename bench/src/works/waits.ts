@@ -1,12 +1,16 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { type A2aCaller, textOf } from "../load/a2a-caller.ts";
 import { check, keepBusy, percentile, repeat } from "../load/loops.ts";
 import { machineMs } from "../orders.ts";
 import { type LonghaulSystem, startLonghaul } from "../systems/longhaul.ts";
+import { countCosts } from "./costs.ts";
 import { echoOnce } from "./rates.ts";
 import { type Figures, onEach, type Trial, type Work } from "./work.ts";
 
 const KB = 1024;
 const IDLE_STREAMS = 10_000;
+/** In this time each stream has sent a keep-alive, and checked its log once. */
+const IDLE_SECONDS = 15;
 const WAITING_TASKS = 100_000;
 
 async function startWaiting(a2a: A2aCaller): Promise<string> {
@@ -45,6 +49,9 @@ async function measureIdleStreams(system: LonghaulSystem, trial: Trial): Promise
   await trial.watch(() => repeat(IDLE_STREAMS, 64, open));
   const after = await rig.memoryOf("fanout");
   const moreConnections = (await redisFigure("connected_clients")) - connections;
+  const costs = await countCosts(system);
+  await delay(IDLE_SECONDS * 1000);
+  const whileIdle = await costs(IDLE_SECONDS, "a second");
 
   // Each stream is alive: it ends when its task does.
   await repeat(IDLE_STREAMS, 64, (index) => answer(a2a, String(ids[index])));
@@ -53,6 +60,7 @@ async function measureIdleStreams(system: LonghaulSystem, trial: Trial): Promise
     "KB of RSS a stream": (after.rss - before.rss) / IDLE_STREAMS / KB,
     "KB of heap a stream": (after.heapUsed - before.heapUsed) / IDLE_STREAMS / KB,
     "more Redis connections": moreConnections,
+    ...whileIdle,
   };
 }
 
