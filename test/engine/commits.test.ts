@@ -1,8 +1,9 @@
 import { Redis } from "ioredis";
 import { expect, test, vi } from "vitest";
-import { Change, claimTask } from "../../packages/lifecycle/src/index.ts";
+import { Change, claimTask, holdBack } from "../../packages/lifecycle/src/index.ts";
+import { Queues } from "../../packages/store/src/queues.ts";
 import { defer, eventually, startRedis } from "../support/index.ts";
-import { resultOf, serve } from "./harness.ts";
+import { failureOf, resultOf, serve } from "./harness.ts";
 
 const redis = await startRedis();
 const cause = { actor: { type: "worker", id: "w" }, operation: "test" };
@@ -51,11 +52,60 @@ test("after another change before the claim is stored, the task runs, and each s
   expect([interfered.length, step.mock.calls.length]).toEqual([1, 1]);
 });
 
-test("a job that stalled before its claim was stored counts as a crash", () => {
+test("a task that others keep changing starts on the second try", async () => {
+  const run = vi.fn((ctx) => ctx.text);
+  const { store, send } = await serve(redis, run);
+  const commit = store.commit.bind(store);
+  let changes = 0;
+  vi.spyOn(store, "commit").mockImplementation(async (change, ...rest) => {
+    if (change.cause.operation === "run" && change.before.run.phase === "queued") {
+      const record = await store.tasks.read(change.head.id);
+      await store.update(record, cause, (other) => other.set({ usage: { changes: ++changes } }));
+    }
+    return commit(change, ...rest);
+  });
+  expect(resultOf(await send("hello"))).toBe("hello");
+  expect(run).toHaveBeenCalledTimes(2);
+});
+
+test("a worker that was overtaken before it stored its claim leaves the task to the new owner", async () => {
+  const step = vi.fn();
+  const { store, start, prefix } = await serve(redis, (ctx) => ctx.step("pay", step));
+  const overtaken = beforeFirstCommit(store, async (id) =>
+    store.update(await store.tasks.read(id), cause, (change) => claimTask(change, { wake: 1, worker: "heir" })),
+  );
+  const inspector = new Redis(redis.url);
+  defer(() => inspector.disconnect());
+  // The heir holds no job here, so the reconciler would take it for dead.
+  const add = vi.spyOn(Queues.prototype, "add");
+  defer(() => add.mockRestore());
+  const { id } = await start();
+  add.mockImplementation(() => {});
+
+  await eventually(() => overtaken.length === 1);
+  await eventually(async () => (await inspector.llen(`${prefix}:{0}:queue:test.v1:active`)) === 0);
+  expect((await store.tasks.read(id)).head.run).toMatchObject({ worker: "heir", epoch: 1, crashes: 0 });
+  expect(step).not.toHaveBeenCalled();
+});
+
+test("a task whose runs break off before their first commit fails in the end", async () => {
+  const { store, start, skip, get } = await serve(redis, (ctx) => ctx.text);
+  vi.spyOn(store.tasks, "pastOf").mockRejectedValue(new SyntaxError("A stored entry is cut short."));
+  const { id } = await start();
+  await eventually(async () => {
+    skip(30_000);
+    expect(failureOf(await get(id)).code).toBe("worker_crashed");
+  });
+});
+
+test.each([
+  ["claims the task", (change, job) => claimTask(change, { worker: "w", alone: false, ...job })],
+  ["finds no place under the agent's cap", holdBack],
+])("a job that stalled before its claim was stored counts as a crash when it %s", (_, decide) => {
   const head = { state: "submitted", waits: [], run: { phase: "queued", wake: 1, epoch: 0, crashes: 0 } };
   const crashes = [false, true].map((stalled) => {
     const change = Change.to(head, cause, 0);
-    claimTask(change, { wake: 1, worker: "w", alone: false, stalled });
+    decide(change, { wake: 1, stalled });
     return change.head.run.crashes;
   });
   expect(crashes).toEqual([0, 1]);

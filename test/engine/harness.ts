@@ -103,6 +103,7 @@ export async function serve(redis, run, { concurrency = 8, debug = false, ...opt
     ...clientOf(store),
     store,
     prefix,
+    stop: () => worker.stop(0),
     /** Cuts off the running steps, and carries on with this code. */
     async redeploy(code) {
       await worker.stop(0);

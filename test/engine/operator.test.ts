@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { FatalError } from "../../packages/agent/src/index.ts";
+import { deleteTask } from "../../packages/lifecycle/src/index.ts";
 import { artifactText, eventually, startRedis } from "../support/index.ts";
 import { forever, gate, resultOf, serve } from "./harness.ts";
 
@@ -166,6 +167,17 @@ describe("a rerun", () => {
     const reruns = await Promise.all([1, 2, 3].map(() => app.operator.rerun(id)));
     expect(new Set(reruns.map((rerun) => rerun.id)).size).toBe(1);
     expect((await app.operations.listTasks(app.call(), {})).totalSize).toBe(2);
+  });
+
+  test("is not shown again while it is being deleted", async () => {
+    const app = await serve(redis, () => Promise.reject(new FatalError("No.")));
+    const failed = await app.send();
+    const { id } = await app.operator.rerun(failed.id);
+    await app.settled(id, "failed");
+    await app.stop();
+    const cause = { actor: { type: "operator", id: "admin" }, operation: "delete" };
+    await app.store.update(await app.store.tasks.read(id), cause, deleteTask);
+    await expect(app.operator.rerun(failed.id)).rejects.toThrow(/There is no task/);
   });
 
   test("is refused for a task that has not failed", async () => {

@@ -36,6 +36,7 @@ export {
   forgiveCrashes,
   handOverRun,
   isOwnedBy,
+  isStale,
   markStranded,
   suspendRun,
 } from "./runs.ts";

@@ -1,4 +1,5 @@
 import type { Change } from "./change.ts";
+import { followsCrash, isStale, type Job } from "./runs.ts";
 import { closeWaits } from "./waits.ts";
 
 /** A task's turn under a limit has come: the agent's cap on tasks, or else a limit on steps. Sees that it comes. */
@@ -13,9 +14,9 @@ export function callForPlace(change: Change, toStart: boolean): void {
   }
 }
 
-/** For a job that found no place. If it came to take the task over, the old owner must lose it all the same. */
-export function holdBack(change: Change, wake: number): void {
+/** For a job that found no place. If it came after a crash, that counts, and the old owner loses the task all the same. */
+export function holdBack(change: Change, job: Job): void {
   const { run } = change.head;
-  if (run.phase !== "running" || run.wake !== wake) return;
-  change.setRun({ phase: "queued", wake: wake + 1, worker: undefined, crashes: run.crashes + 1 });
+  if (isStale(change.head, job) || !followsCrash(change.head, job)) return;
+  change.setRun({ phase: "queued", wake: run.wake + 1, worker: undefined, crashes: run.crashes + 1 });
 }

@@ -13,13 +13,25 @@ export function wake(change: Change): void {
   if (run.phase === "idle" && !held) change.setRun({ phase: "queued", wake: run.wake + 1, queuedAt: change.now });
 }
 
-export interface Claimant {
+export interface Job {
   wake: number;
+  /** A worker had the job before, and fell silent. It may have started the task without storing its claim. */
+  stalled?: boolean;
+}
+
+export interface Claimant extends Job {
   worker: string;
   /** The worker runs nothing else. */
   alone: boolean;
-  /** A worker had the job before, and fell silent. It may have started the task without storing its claim. */
-  stalled?: boolean;
+}
+
+export function isStale({ run }: Head, job: Job): boolean {
+  return run.phase === "idle" || run.wake !== job.wake;
+}
+
+/** A job for a task that is still marked as running means that its worker is gone. */
+export function followsCrash({ run }: Head, job: Job): boolean {
+  return run.phase === "running" || job.stalled === true;
 }
 
 export type ClaimResult = "claimed" | "stale" | "must-run-alone" | "crashed-too-often";
@@ -27,10 +39,9 @@ export type ClaimResult = "claimed" | "stale" | "must-run-alone" | "crashed-too-
 /** Makes `worker` the task's only writer. */
 export function claimTask(change: Change, job: Claimant): ClaimResult {
   const { run, startedAt } = change.head;
-  if (run.phase === "idle" || run.wake !== job.wake) return "stale";
+  if (isStale(change.head, job)) return "stale";
 
-  // A job for a task that is still marked as running means that its worker is gone.
-  const crashes = run.phase === "running" || job.stalled ? run.crashes + 1 : run.crashes;
+  const crashes = followsCrash(change.head, job) ? run.crashes + 1 : run.crashes;
   if (crashes >= CRASHES_BEFORE_FAILING) {
     const message = `The task's worker stopped ${crashes} times in a row while running it, twice with no other task on it.`;
     failTask(change, { code: "worker_crashed", message });

@@ -84,7 +84,7 @@ export class Operator {
 
   async #details({ rootUrl }: OperatorCall, taskId: string): Promise<TaskDetails> {
     const record = await this.#store.tasks.read(taskId);
-    if (!record) throw taskNotFound(taskId);
+    if (!record || record.head.deletedAt !== undefined) throw taskNotFound(taskId);
     return readTaskDetails(this.#store, record, rootUrl);
   }
 }

@@ -20,7 +20,7 @@ export type { WorkerPresence } from "./registry.ts";
 export { openScratchPrefix } from "./scratch.ts";
 export { openStore, type Store, type StoreOptions } from "./store.ts";
 export type { ListPosition, TaskPage } from "./task-index.ts";
-export type { Purpose, TaskRecord, TaskVersion } from "./task-reader.ts";
+export { isGone, type Purpose, type TaskRecord, type TaskVersion } from "./task-reader.ts";
 export { checkExport, ExportFileError, type Totals } from "./transfer/transfer.ts";
 export type { Progress, WebhookRecord } from "./webhooks/layout.ts";
 export type { WebhookLease } from "./webhooks/lease.ts";

@@ -1,6 +1,13 @@
 import type { Agent } from "@longhaul/agent";
-import { holdBack } from "@longhaul/lifecycle";
-import { outlastOutage, PlaceHolder, type PlaceLimit, type Store, type TaskVersion } from "@longhaul/store";
+import { holdBack, isStale } from "@longhaul/lifecycle";
+import {
+  type HeldJob,
+  outlastOutage,
+  PlaceHolder,
+  type PlaceLimit,
+  type Store,
+  type TaskVersion,
+} from "@longhaul/store";
 
 const RENEW_EVERY_MS = 1000;
 
@@ -17,20 +24,20 @@ interface Claimant {
  */
 export async function withinTaskCap<Result>(
   { store, workerId, leaseMs, stopping }: Claimant,
-  { agent, task, wake }: { agent: Agent; task: TaskVersion; wake: number },
+  { agent, task, job }: { agent: Agent; task: TaskVersion; job: HeldJob },
   run: () => Promise<Result>,
 ): Promise<Result | undefined> {
   const limit = taskCap(agent);
   const { head } = task;
   // A stale job claims nothing, so it must not use up the task's turn.
-  if (!limit || head.run.phase === "idle" || head.run.wake !== wake) return run();
+  if (!limit || isStale(head, job)) return run();
 
   const holder = new PlaceHolder(store.limits, limit, { leaseMs, renewEveryMs: RENEW_EVERY_MS, task: head });
   try {
     const { places } = await outlastOutage(() => holder.take(1), stopping);
     if (places.length > 0) return await run();
     const cause = { actor: { type: "worker", id: workerId }, operation: "limit" } as const;
-    await store.update(task, cause, (change) => holdBack(change, wake), { persistUntil: stopping });
+    await store.update(task, cause, (change) => holdBack(change, job), { persistUntil: stopping });
     return undefined;
   } finally {
     holder.close();

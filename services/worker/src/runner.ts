@@ -4,7 +4,7 @@ import type { Calls } from "@longhaul/calls";
 import { Run, type RunOptions } from "@longhaul/engine";
 import { Change, type ClaimResult, claimTask, type Head, isOwnedBy } from "@longhaul/lifecycle";
 import type { Logger } from "@longhaul/platform";
-import { type HeldJob, outlastOutage, type Store, type TaskRecord, Writer } from "@longhaul/store";
+import { type HeldJob, isGone, outlastOutage, type Store, type TaskRecord, Writer } from "@longhaul/store";
 import { withinTaskCap } from "./limits.ts";
 import type { Slot, Slots } from "./slots.ts";
 
@@ -23,7 +23,7 @@ export interface RunnerOptions {
   stopping: AbortSignal;
 }
 
-type Claim = Pick<RunOptions, "claimed" | "writer" | "unsent"> & { result: ClaimResult };
+type Claim = Pick<RunOptions, "claimed" | "writer" | "unsent">;
 
 /** Turns jobs into runs, and keeps the runs that are live. */
 export class Runner {
@@ -58,12 +58,10 @@ export class Runner {
       }
       if (await this.#needsNewerBuild(agent, record.head)) return delay(PASS_ON_DELAY_MS, false);
 
-      const result = await withinTaskCap(this.#options, { agent, task: record, wake: job.wake }, async () => {
-        const claim = await this.#claim(record, job, slot.isAlone());
-        if (claim.result !== "claimed") return claim.result;
-        return (await this.#run(agent, claim, slot)) ? "claimed" : "changed";
-      });
-      if (result === "changed") continue;
+      const result = await withinTaskCap(this.#options, { agent, task: record, job }, () =>
+        this.#claimAndRun(agent, record, job, slot),
+      );
+      if (result === "stopping") break;
       if (result !== "must-run-alone") return true;
       const isAlone = slot.becomeAlone();
       for (const run of this.runs) run.yield();
@@ -78,27 +76,38 @@ export class Runner {
     return this.#options.store.registry.hasWorkerFor(manifest.name, head.major, head.skill);
   }
 
-  async #claim(record: TaskRecord, { wake, stalled }: HeldJob, alone: boolean): Promise<Claim> {
+  async #claimAndRun(agent: Agent, record: TaskRecord, job: HeldJob, slot: Slot): Promise<ClaimResult | "stopping"> {
     const { store, workerId, stopping } = this.#options;
-    const cause = { actor: { type: "worker", id: workerId }, operation: "claim" } as const;
-    const writer = new Writer();
-    let result: ClaimResult = "stale";
-    const decide = (change: Change): void => {
-      result = claimTask(change, { wake, worker: workerId, alone, stalled });
-    };
-
-    // After a crash the claim is stored before any of the agent's code runs, so that the next crash is counted.
     const { head, revision } = record;
-    if (head.run.phase === "queued" && head.run.crashes === 0 && !stalled) {
+    const cause = { actor: { type: "worker", id: workerId }, operation: "claim" } as const;
+    const claimant = { wake: job.wake, stalled: job.stalled, worker: workerId, alone: slot.isAlone() };
+
+    // The claim goes with the run's first commit, but only on a first try: after that a crash has to be counted, and a
+    // task that others keep changing would never start.
+    if (head.run.phase === "queued" && head.run.crashes === 0 && !job.stalled) {
       const claim = Change.to(head, cause, store.clock.now());
-      decide(claim);
-      return { result, writer, claimed: { head: claim.head, revision }, unsent: { claim, record } };
+      const result = claimTask(claim, claimant);
+      if (result !== "claimed") return result;
+      const unsent = { writer: new Writer(), claimed: { head: claim.head, revision }, unsent: { claim, record } };
+      if (await this.#run(agent, unsent, slot)) return result;
+      if (stopping.aborted) return "stopping";
     }
-    const committed = await store.update(record, cause, decide, { writer, persistUntil: stopping });
-    return { result, writer, claimed: committed.outcome === "applied" ? committed.version : record };
+
+    const writer = new Writer();
+    let result = "stale" as ClaimResult;
+    const decide = (change: Change): void => {
+      // Whoever has claimed it since we read it got the job after our lock had lapsed, and is no dead owner.
+      result = change.head.run.epoch === head.run.epoch ? claimTask(change, claimant) : "stale";
+    };
+    const committed = await store
+      .update(record, cause, decide, { writer, persistUntil: stopping })
+      .catch((error) => (isGone(error) ? undefined : Promise.reject(error)));
+    if (committed?.outcome !== "applied") return "stale";
+    if (result === "claimed") await this.#run(agent, { writer, claimed: committed.version }, slot);
+    return result;
   }
 
-  /** Resolves to false if the task changed before the claim was stored. */
+  /** Resolves to false if the run was over before its claim was stored. Nothing of it counts then, not even an error. */
   async #run(agent: Agent, claim: Claim, slot: Slot): Promise<boolean> {
     const { id, run: state } = claim.claimed.head;
     const { slots, stopping } = this.#options;
@@ -113,9 +122,11 @@ export class Runner {
     this.#live.set(id, entry);
     try {
       await entry.done;
-      return run.hasClaimed;
+    } catch (error) {
+      if (run.hasClaimed) throw error;
     } finally {
       if (this.#live.get(id) === entry) this.#live.delete(id);
     }
+    return run.hasClaimed;
   }
 }
