@@ -31,3 +31,7 @@ test("doctor passes with warnings, and names the workers", async () => {
   expect(stdout).toMatch(/^ok +workers +1 up, with 64 slots, for demo\.$/m);
   expect(stdout).toMatch(/^warning +persistence .*appendfsync no.*\n +Fix: Set `appendfsync always`/m);
 });
+
+test.each(["send", "tasks", "agents", "doctor"])("the help of %s has examples", async (command) => {
+  expect((await longhaul(command, "--help")).stdout).toMatch(new RegExp(`Examples?:[^]*longhaul ${command}`));
+});

@@ -19,7 +19,7 @@ export default defineAgent({
   name: "diligence",
   description: "Screens a company's contracts, and books a lawyer for the risky ones.",
   // The vendor allows 250 calls a second. This holds over all tasks and workers together.
-  limits: { vendor: { rate: 200, per: "1s" } },
+  limits: { vendor: { rate: 200, per: "1s", burst: 20 } },
   skills: {
     screen: {
       description: "Screen the contracts numbered from 1 up to `contracts`",
