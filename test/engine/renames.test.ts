@@ -72,3 +72,16 @@ test("a replay of the stored tasks says what new code would run again, and runs 
   expect(done).toEqual(["pay", "pay"]);
   expect(await it.store.tasks.read(id)).toEqual(before);
 });
+
+test("a replay refuses a prefix that was never used, each time, and a Redis that is away", async () => {
+  const replay = (redisUrl) =>
+    replayTasks(
+      agentThat(() => "done"),
+      { redisUrl, prefix: "misspelt" },
+    );
+  for (let time = 0; time < 2; time++)
+    await expect(replay(redis.url)).rejects.toThrow(/never run under the prefix misspelt/);
+  const gone = await startRedis();
+  await gone.kill();
+  await expect(replay(gone.url)).rejects.toThrow(/ECONNREFUSED/);
+});

@@ -2,7 +2,9 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { Redis } from "ioredis";
 import { createLonghaul } from "longhaul/server";
-import { expect, test } from "vitest";
+import { replayTasks, startHarness } from "longhaul/testing";
+import { expect, test, vi } from "vitest";
+import { agentThat } from "../engine/harness.ts";
 import { artifactText, defer, eventually, postRpc, readSse, runLonghaul, startRedis } from "../support/index.ts";
 import { makeCertificate } from "./certificate.ts";
 import { openDesk } from "./desk.ts";
@@ -74,4 +76,18 @@ test.each([
   ["a prefix outside the ACL", { prefix: "other" }, /NOPERM/],
 ])("%s stops start-up with the cause", async (_, change, cause) => {
   await expect(createLonghaul({ ...settings, ...change })).rejects.toThrow(cause);
+});
+
+test("longhaul/testing reads the TLS settings too", async () => {
+  await root.call("ACL", "SETUSER", "tester", "on", ">PASSWORD", "~*", "&*", "+@all");
+  const redisUrl = url.replace("longhaul:", "tester:");
+  const env = { LONGHAUL_REDIS_CA: cert, LONGHAUL_REDIS_CERT: cert, LONGHAUL_REDIS_KEY: key };
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  defer(() => vi.unstubAllEnvs());
+  const agent = agentThat((ctx) => ctx.text);
+
+  const harness = await startHarness(agent, { redisUrl });
+  defer(() => harness.close());
+  expect((await harness.send("hello")).result).toBe("hello");
+  await expect(replayTasks(agent, { redisUrl, prefix: "unused" })).rejects.toThrow(/never run/);
 });

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "@longhaul/platform";
-import { promptConnection } from "./redis/clients.ts";
+import { promptConnection, type RedisAddress } from "./redis/clients.ts";
 import { connect } from "./redis/connect.ts";
 import { scanKeys } from "./redis/nodes.ts";
 
@@ -12,10 +12,10 @@ export interface ScratchPrefix {
 }
 
 /** For tests. Unlike a service, it does not wait for a Redis that is away. */
-export async function openScratchPrefix(url: string, log: Logger): Promise<ScratchPrefix> {
+export async function openScratchPrefix(address: RedisAddress, log: Logger): Promise<ScratchPrefix> {
   const prefix = `longhaul-test-${randomUUID()}`;
-  const redis = promptConnection({ url });
-  await connect(redis, { url }, log.child({}, { level: "silent" }), false).catch((error: unknown) => {
+  const redis = promptConnection(address);
+  await connect(redis, address, log.child({}, { level: "silent" }), false).catch((error: unknown) => {
     redis.disconnect();
     throw error;
   });

@@ -1,9 +1,10 @@
 import type { Agent } from "@longhaul/agent";
+import { readRedisTls } from "@longhaul/auth";
 import { Calls } from "@longhaul/calls";
 import { dryReplay, type ReplayReport } from "@longhaul/engine";
 import { isTerminal } from "@longhaul/lifecycle";
 import { createLogger, readSettings } from "@longhaul/platform";
-import { openStore } from "@longhaul/store";
+import { inspectRedis, openStore } from "@longhaul/store";
 import semver from "semver";
 
 export interface ReplayTasksOptions {
@@ -30,7 +31,13 @@ export async function replayTasks(
   if (!redisUrl) throw new TypeError("replayTasks needs the redisUrl of the installation whose tasks it is to read.");
   const log = createLogger({ level: "warn" });
   const settings = readSettings({ options: { redisUrl, prefix, fileStore } });
-  const store = await openStore({ url: redisUrl, prefix: settings.prefix, log, files: settings });
+  const address = { url: redisUrl, tls: readRedisTls(settings) };
+  if (!(await inspectRedis(address, settings.prefix)).isInUse) {
+    throw new Error(
+      `Longhaul has never run under the prefix ${settings.prefix} of that Redis. Check redisUrl and prefix.`,
+    );
+  }
+  const store = await openStore({ ...address, prefix: settings.prefix, log, files: settings, patient: false });
   const calls = new Calls({ store, log, actor: { type: "worker", id: "replay" } });
   try {
     const reports: ReplayReport[] = [];

@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { readRedisTls } from "@longhaul/auth";
 import type { Logger, Settings } from "@longhaul/platform";
 import { openScratchPrefix, openStore, type Store } from "@longhaul/store";
 import { leaseRedis } from "../local-redis/index.ts";
@@ -22,10 +23,11 @@ export async function openSandbox(settings: Settings, log: Logger): Promise<Sand
   try {
     const redis = await leaseRedis({ ...settings, dataDir }, log);
     undo.push(redis.release);
-    const { prefix, erase } = await openScratchPrefix(redis.url, log);
+    const address = { url: redis.url, tls: readRedisTls(settings) };
+    const { prefix, erase } = await openScratchPrefix(address, log);
     undo.push(erase);
     const store = await openStore({
-      url: redis.url,
+      ...address,
       prefix,
       log,
       files: { ...settings, dataDir, fileStore: undefined },
