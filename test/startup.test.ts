@@ -1,7 +1,10 @@
+import { createLonghaul } from "longhaul/server";
 import { expect, test } from "vitest";
+import { agentThat } from "./engine/harness.ts";
 import {
   agentSource,
   artifactText,
+  defer,
   runLonghaul,
   sendText,
   spawnLonghaul,
@@ -12,6 +15,7 @@ import {
   tempFolder,
   whenListening,
 } from "./support/index.ts";
+import { startProxy } from "./support/proxy.ts";
 
 test("the separate commands work together, log JSON and exit cleanly on SIGTERM", async () => {
   const redis = await startRedis();
@@ -110,4 +114,21 @@ test("a process waits for a Redis that is not up yet, and can be stopped meanwhi
 
   await redis.restart();
   expect((await fetch(`${(await whenListening(patient)).url}/readyz`)).status).toBe(200);
+});
+
+test.concurrent.for([
+  ["the stored format", /:meta\r\n/, {}],
+  ["the public address", /:address\r\n/, { publicUrl: "http://127.0.0.1:1" }],
+  ["the gateway's own address", /:address\r\n/, {}],
+  ["the worker's registration", /:manifests\r\n/, {}],
+])("a process starts though Redis's reply about %s is lost", async ([, pattern, settings]) => {
+  const proxy = await startProxy(await startRedis());
+  const lost = proxy.loseReplyTo(pattern);
+  const longhaul = await createLonghaul({ redisUrl: proxy.url, logLevel: "silent", ...settings });
+  defer(() => longhaul.close());
+  await longhaul.startWorker([agentThat((ctx) => ctx.text)]);
+  const { url } = await longhaul.startGateway({ port: 0 });
+  await lost;
+
+  expect(artifactText(await sendText(`${url}/agents/test`, "hello"))).toBe("hello");
 });

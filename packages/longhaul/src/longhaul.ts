@@ -15,6 +15,7 @@ import {
 import { createMetricsApp, listen } from "@longhaul/http";
 import { Operations } from "@longhaul/operations";
 import { filterErrors, type Logger, type Settings } from "@longhaul/platform";
+import { outlastOutage } from "@longhaul/store";
 import { startTracing } from "@longhaul/telemetry";
 import { startWorker } from "@longhaul/worker";
 import { openStorage } from "./storage.ts";
@@ -71,7 +72,10 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
   const signIn = consoleSignIn(settings);
   const authenticator = new Authenticator({ ...settings, ...appAuth }, log);
   const { store, close: closeStorage } = await openStorage(settings, log);
-  if (publicUrl) await store.registry.publishAddress(publicUrl);
+  const closing = new AbortController();
+  const publishAddress = (url: string): Promise<void> =>
+    outlastOutage(() => store.registry.publishAddress(url), closing.signal);
+  if (publicUrl) await publishAddress(publicUrl);
   const trail = new Trail(store, log, { ...settings, authenticates: authenticator.isOn });
   const operations = new Operations({
     store,
@@ -113,14 +117,13 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
   if (metricsListener) log.info(`Metrics are served on ${metricsListener.url}/metrics`);
 
   const stops = new Set<() => Promise<void>>();
-  let closing = false;
 
   /** Starts a service, and sees to it that `close` stops it, even if it is still starting then. */
   async function run<Service>(
     start: () => Promise<Service>,
     end: (service: Service) => Promise<void>,
   ): Promise<{ service: Service; stop: () => Promise<void> }> {
-    if (closing) throw new Error("This Longhaul is closed.");
+    if (closing.signal.aborted) throw new Error("This Longhaul is closed.");
     const starting = start();
     const stop = once(() => starting.then(end, () => {}).finally(() => stops.delete(stop)));
     stops.add(stop);
@@ -174,7 +177,7 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
           ? {}
           : await serveGrpc((called) => publicUrl ?? onHostOf(called, url), { host: address.host });
       ({ url } = await serve("gateway", gateway, address));
-      if (!publicUrl && isLoopback(address.host ?? settings.host)) await store.registry.publishAddress(url);
+      if (!publicUrl && isLoopback(address.host ?? settings.host)) await publishAddress(url);
       return { url, ...grpc };
     },
 
@@ -210,7 +213,7 @@ export async function openLonghaul(settings: Settings, logger: Logger, appAuth: 
     },
 
     close: once(async () => {
-      closing = true;
+      closing.abort();
       operations.drain();
       try {
         await Promise.all([...stops].map((stop) => stop()));
