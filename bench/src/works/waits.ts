@@ -9,7 +9,7 @@ import { type Figures, onEach, type Trial, type Work } from "./work.ts";
 
 const KB = 1024;
 const IDLE_STREAMS = 10_000;
-/** In this time each stream has sent a keep-alive, and checked its log once. */
+/** In this time each stream checks its log once. */
 const IDLE_SECONDS = 15;
 const WAITING_TASKS = 100_000;
 
