@@ -79,7 +79,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
   process.once(signal, () => Promise.resolve(rig?.close()).finally(() => process.exit(1)));
 }
 
-await new Command("npm run bench --")
+const program: Command = new Command("npm run bench --")
   .description("Runs Longhaul and its peers in turns, checks every answer, and prints a table.")
   .addArgument(new Argument("[work...]", "Default: all").choices(WORKS.map(({ id }) => id)))
   .option("--runs <N>", "How often each system does each work", positive, 3)
@@ -89,5 +89,5 @@ await new Command("npm run bench --")
   .option("--url <URL>", "Load this A2A 1.0 JSON-RPC endpoint instead. It must echo a text as an artifact")
   .option("--profile", "Write a flame graph for each Node process to bench/profiles/")
   .option("--chart <FILE>", "Write the headline figures as an SVG chart")
-  .action(bench)
-  .parseAsync();
+  .action(bench);
+await program.parseAsync().catch((error: Error) => program.error(`error: ${error.message}`));
