@@ -1,7 +1,7 @@
 // A stand-in for a render farm. It renders nothing, and calls back after five seconds.
 import { setTimeout as delay } from "node:timers/promises";
 import { Hono } from "hono";
-import { serveOnLoopback } from "../shared/loopback.ts";
+import { serveOnLoopback } from "../common/loopback.ts";
 
 async function render(id: string, notify: string): Promise<void> {
   await delay(5000);

@@ -10,7 +10,7 @@ import {
 } from "@a2a-js/sdk/server";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { Hono } from "hono";
-import { serveOnLoopback } from "../shared/loopback.ts";
+import { serveOnLoopback } from "../common/loopback.ts";
 
 /** Any chat model can draw in SVG. */
 async function draw(model: BaseChatModel, subject: string): Promise<object> {

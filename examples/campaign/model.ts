@@ -1,4 +1,4 @@
-import { chatModel } from "../shared/chat-model.ts";
+import { chatModel } from "../common/chat-model.ts";
 import { script } from "./script.ts";
 
 export const model = await chatModel(script);

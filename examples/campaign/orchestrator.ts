@@ -2,7 +2,7 @@ import { END, interrupt, START, StateGraph, StateSchema } from "@langchain/langg
 import { type Decision, defineAgent } from "longhaul";
 import { nodeContext, runGraph } from "longhaul/langgraph";
 import { z } from "zod";
-import { fillIn } from "../shared/chat-model.ts";
+import { fillIn } from "../common/chat-model.ts";
 import { model } from "./model.ts";
 import { imageSchema, publicationSchema } from "./team.ts";
 

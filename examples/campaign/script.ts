@@ -1,4 +1,4 @@
-import type { Script } from "../shared/model.ts";
+import type { Script } from "../common/model.ts";
 
 const POSTER = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 200"><rect width="400" height="200" fill="teal"/><text x="200" y="105" text-anchor="middle" fill="white">Stand-in image</text></svg>`;
 

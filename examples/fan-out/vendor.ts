@@ -1,6 +1,6 @@
 // A stand-in for a vendor that screens contracts, at a limited rate, and books lawyers. Every 100th contract is risky.
 import { Hono } from "hono";
-import { serveOnLoopback } from "../shared/loopback.ts";
+import { serveOnLoopback } from "../common/loopback.ts";
 
 const CALLS_PER_SECOND = 250;
 

@@ -1,6 +1,6 @@
 import { CallError, type Context, type Duration, defineAgent } from "longhaul";
 import { z } from "zod";
-import { chatModel, fillIn } from "../shared/chat-model.ts";
+import { chatModel, fillIn } from "../common/chat-model.ts";
 import { charge, quote, refund, tracking } from "./contracts.ts";
 import { orderNumberIn, PHRASES } from "./phrases.ts";
 import { script } from "./script.ts";

@@ -1,4 +1,4 @@
-import type { Script } from "../shared/model.ts";
+import type { Script } from "../common/model.ts";
 import { orderNumberIn } from "./phrases.ts";
 
 const INTENTS: [intent: string, words: RegExp][] = [

@@ -3,7 +3,7 @@ import { generateText, stepCountIs, tool } from "ai";
 import { defineAgent } from "longhaul";
 import { durable, stepOf } from "longhaul/ai-sdk";
 import { z } from "zod";
-import { modelEndpoint } from "../shared/model.ts";
+import { modelEndpoint } from "../common/model.ts";
 import { script } from "./script.ts";
 import { shop } from "./shop.ts";
 

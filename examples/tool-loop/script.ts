@@ -1,4 +1,4 @@
-import type { Prompt, Reply } from "../shared/model.ts";
+import type { Prompt, Reply } from "../common/model.ts";
 
 /** What the scripted stand-in says when no real model is set. */
 export function script({ messages }: Prompt): Reply {

@@ -2,7 +2,7 @@ import { ChatPromptTemplate } from "@langchain/core/prompts";
 import { defineAgent } from "longhaul";
 import { fromRunnable, messagesOf } from "longhaul/langchain";
 import { z } from "zod";
-import { chatModel } from "../shared/chat-model.ts";
+import { chatModel } from "../common/chat-model.ts";
 import { script } from "./script.ts";
 
 const model = await chatModel(script);

@@ -1,4 +1,4 @@
-import type { Script } from "../shared/model.ts";
+import type { Script } from "../common/model.ts";
 
 /** What the stand-in says. It takes a text's first sentence for its summary, and translates nothing. */
 export const script: Script = ({ system, user, messages }) => {

@@ -6,7 +6,7 @@ import { durable, stepOf } from "longhaul/ai-sdk";
 import { startHarness } from "longhaul/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { serveStandIn } from "../../examples/shared/stand-in.ts";
+import { serveStandIn } from "../../examples/common/stand-in.ts";
 import { defer, startRedis } from "../support/index.ts";
 import { serve } from "../support/serve.ts";
 

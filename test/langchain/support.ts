@@ -2,7 +2,7 @@ import { ChatOpenAI } from "@langchain/openai";
 import { Redis } from "ioredis";
 import { defineAgent } from "longhaul";
 import { startHarness } from "longhaul/testing";
-import { serveStandIn } from "../../examples/shared/stand-in.ts";
+import { serveStandIn } from "../../examples/common/stand-in.ts";
 import { defer } from "../support/index.ts";
 
 export async function harnessOf(redis, agents) {

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { serveStandIn } from "../../../examples/shared/stand-in.ts";
+import { serveStandIn } from "../../../examples/common/stand-in.ts";
 import { foldText } from "../../support/agent-client.ts";
 import { eventually } from "../../support/index.ts";
 import { post } from "./install.ts";

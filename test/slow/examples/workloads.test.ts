@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { serveStandIn } from "../../../examples/common/stand-in.ts";
 import { startVendor } from "../../../examples/fan-out/vendor.ts";
-import { serveStandIn } from "../../../examples/shared/stand-in.ts";
 import { script } from "../../../examples/tool-loop/script.ts";
 import { expectOneHistory, foldText } from "../../support/agent-client.ts";
 import { eventually, startRedis, userMessage } from "../../support/index.ts";
