@@ -1,4 +1,4 @@
-import { Pool } from "undici";
+import { Client } from "undici";
 import { defer } from "../../test/support/cleanup.ts";
 import { userMessage } from "../../test/support/rpc.ts";
 import type { Plan } from "../agent/plan.ts";
@@ -17,6 +17,7 @@ import { atRate } from "./pace.ts";
 const TASK_MS = 1000;
 const QUICK_MS = 500;
 const PATIENCE_MS = 90_000;
+const CONNECTIONS = 32;
 
 /** Offers five times what the workers can do, and never sends a refused task again. Webhooks tell how tasks end. */
 export async function runOverload(options: Common & { seconds: number; slots: number }): Promise<boolean> {
@@ -30,14 +31,16 @@ export async function runOverload(options: Common & { seconds: number; slots: nu
   const system = await startSystem({ ...options, counts, env, keepsLedger: false });
   const receiver = await startReceiver(new Random(options.seed));
   const [origin = ""] = system.roles.gateway.map(originOf);
-  // As from a load balancer. The time that a request waits for a connection counts.
-  const pool = new Pool(origin, { connections: 32 });
-  defer(() => pool.destroy());
+  // As from a load balancer. The time that a request waits for its connection counts. They take turns, because a pool
+  // that grows and shrinks would show in the gauges as if it were the gateway's doing.
+  const connections = Array.from({ length: CONNECTIONS }, () => new Client(origin));
+  defer(() => Promise.all(connections.map((connection) => connection.destroy())));
   const accepted: Frame[][] = [];
   const refusalTimes: number[] = [];
   const surprises: string[] = [];
 
-  async function offer(label: string): Promise<void> {
+  async function offer(nth: number): Promise<void> {
+    const label = `task-${nth}`;
     const plan: Plan = { label, acts: [{ do: "step", chunks: 1, pauseMs: TASK_MS }] };
     const frames: Frame[] = [];
     const configuration = {
@@ -45,7 +48,7 @@ export async function runOverload(options: Common & { seconds: number; slots: nu
       taskPushNotificationConfig: { url: receiver.urlFor(label, frames) },
     };
     const sentAt = now();
-    const { statusCode, headers, body } = await pool.request({
+    const { statusCode, headers, body } = await (connections[nth % CONNECTIONS] as Client).request({
       method: "POST",
       path: `${agentAt("")}/message:send`,
       headers: { "Content-Type": "application/json", "A2A-Version": "1.0" },
@@ -61,7 +64,7 @@ export async function runOverload(options: Common & { seconds: number; slots: nu
 
   const durationMs = options.seconds * 1000;
   const [offered, isBounded] = await Promise.all([
-    atRate(5 * slots, durationMs, (nth) => offer(`task-${nth}`).catch((error) => surprises.push(String(error)))),
+    atRate(5 * slots, durationMs, (nth) => offer(nth).catch((error) => surprises.push(String(error)))),
     watchGauges(system, durationMs),
   ]);
   const completed = (): number => accepted.filter((frames) => frames.find(isTerminal)?.state === "COMPLETED").length;
