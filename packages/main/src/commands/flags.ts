@@ -1,5 +1,5 @@
 import { type SettingGroup, type Settings, settingList } from "@longhaul/infra";
-import { type Command, Option } from "commander";
+import { type Command, Help, type HelpConfiguration, Option } from "commander";
 
 /** A long list of flags starts with these. */
 const COMMON: (keyof Settings)[] = [
@@ -36,10 +36,18 @@ export function withSettings(command: Command, groups: SettingGroup[], single: (
     for (const setting of settings) {
       const { flag, placeholder, description, variable } = setting;
       const notes = placeholder && setting.default ? `${variable}, default ${setting.default}` : variable;
-      const option = new Option(placeholder ? `${flag} <${placeholder}>` : flag, `${description} (${notes})`);
-      command.addOption(option.helpGroup(`Settings (${title}):`));
-      if (!placeholder) command.addOption(new Option(flag.replace("--", "--no-")).hideHelp());
+      const options = [new Option(placeholder ? `${flag} <${placeholder}>` : flag, `${description} (${notes})`)];
+      if (!placeholder) options.push(new Option(flag.replace("--", "--no-")).hideHelp());
+      for (const option of options) command.addOption(option.helpGroup(`Settings (${title}):`));
     }
   }
   return command;
 }
+
+/** Lists a command's own flags before its settings, though those are added first. */
+export const ownFlagsFirst: HelpConfiguration = {
+  groupItems: (items, visible, groupOf) => {
+    const own = items.filter((item) => groupOf(item) === "Options:");
+    return new Help().groupItems([...own, ...items], visible, groupOf);
+  },
+};

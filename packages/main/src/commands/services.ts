@@ -36,6 +36,13 @@ export function addServices(program: Command): void {
     .description("Serve the agents that workers have registered")
     .action((flags: Flags) => serve(flags, (longhaul) => longhaul.startGateway()));
 
+  withSettings(program.command("worker"), ["worker", "outbound", "webhooks", "audit", "storage", "logging", "metrics"])
+    .description("Run agents' tasks")
+    .argument("[module...]", ".ts or .js files that export agents")
+    .option("--demo", "Run the demo agent too")
+    .option("--single-process", "Run the agents in this process, which nothing replaces if it dies")
+    .action(work);
+
   withSettings(
     program.command("fanout"),
     ["http", "security", "outbound", "audit", "storage", "logging", "metrics"],
@@ -43,11 +50,4 @@ export function addServices(program: Command): void {
   )
     .description("Serve event streams alone, at the gateway's paths")
     .action((flags: Flags) => serve(flags, (longhaul) => longhaul.startFanout()));
-
-  withSettings(program.command("worker"), ["worker", "outbound", "webhooks", "audit", "storage", "logging", "metrics"])
-    .description("Run agents' tasks")
-    .argument("[module...]", ".ts or .js files that export agents")
-    .option("--demo", "Run the demo agent too")
-    .option("--single-process", "Run the agents in this process, which nothing replaces if it dies")
-    .action(work);
 }

@@ -28,7 +28,7 @@ export function withScope(command: Command): Command {
     .option("--limit <N>", "How many at most", "50");
 }
 
-function addSend(program: Command): void {
+export function addSend(program: Command): void {
   const command = remote(program, "send", "Send a message to any A2A agent, and follow its task").argument(
     "<agent>",
     "The name of one of the gateway's agents, or any agent's URL",
@@ -47,7 +47,7 @@ function addSend(program: Command): void {
   withAction(command, examples, async () => (await import("./send.ts")).send);
 }
 
-function addTasks(program: Command): void {
+export function addTasks(program: Command): void {
   const tasks = program
     .command("tasks")
     .description("List, follow and steer tasks")
@@ -141,7 +141,7 @@ function addTasks(program: Command): void {
   );
 }
 
-function addEvents(program: Command): void {
+export function addEvents(program: Command): void {
   const events = program
     .command("events")
     .description("Send outside events, and see what became of them")
@@ -180,10 +180,7 @@ function addEvents(program: Command): void {
   );
 }
 
-export function addRemote(program: Command): void {
-  addSend(program);
-  addTasks(program);
-  addEvents(program);
+export function addUsage(program: Command): void {
   withAction(
     withScope(remote(program, "usage", "Total what tasks have used, such as tokens"))
       .option("--by <WHAT>", "agent, skill, model, caller, day or label.NAME", "agent")
@@ -192,6 +189,9 @@ export function addRemote(program: Command): void {
     ["longhaul usage --by model --since 30d", "longhaul usage --by label.customer --agent refunds --json"],
     async () => (await import("./usage.ts")).showUsage,
   );
+}
+
+export function addAgents(program: Command): void {
   withAction(
     remote(program, "agents", "List the gateway's agents, and how many workers run each"),
     ["longhaul agents", "longhaul agents --url https://agents.example.com --json"],
