@@ -8,6 +8,10 @@ export function oneLine(text: string): string {
   return escapeControls(text.replace(/\s+/g, " "));
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
   return stream.isTTY && stream.hasColors() ? styleText(style, text, { stream }) : text;
 }

@@ -23,3 +23,9 @@ export function readTime(flag: string, typed: string | undefined): (now: number)
     `${flag} must be now, an age such as 90d, a day such as 2026-01-31, or a time with its zone such as 2026-01-31T09:00Z, not ${JSON.stringify(typed)}.`,
   );
 }
+
+/** A flag's time for a query. A blank one counts as not given. */
+export function isoTime(flag: string, typed: string | undefined): string | undefined {
+  const time = readTime(flag, typed?.trim() || undefined)(Date.now());
+  return time === undefined ? undefined : new Date(time).toISOString();
+}

@@ -1,16 +1,18 @@
 import { type KeyUse, NO_KEY } from "@longhaul/store";
 import { EXIT } from "../outcome.ts";
+import { counted, printJson, printLines } from "../terminal.ts";
 import { recordedCommand, withStore } from "../with-store.ts";
 
 type Flags = Record<string, unknown>;
 
 function print(flags: Flags, result: object, lines: string[]): void {
-  process.stdout.write(`${flags.json ? JSON.stringify(result) : lines.join("\n")}\n`);
+  if (flags.json) printJson(result);
+  else printLines(lines);
 }
 
 function describe(use: KeyUse, noteOn: (keyId: string) => string = () => ""): string[] {
   return Object.entries(use).map(([keyId, count]) => {
-    const payloads = `${count} payload${count === 1 ? "" : "s"}`;
+    const payloads = counted(count, "payload");
     return keyId === NO_KEY ? `Not encrypted: ${payloads}` : `Key ${keyId}${noteOn(keyId)}: ${payloads}`;
   });
 }

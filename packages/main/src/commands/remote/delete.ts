@@ -1,5 +1,5 @@
 import { EXIT, reportError } from "../outcome.ts";
-import { printJson, printLines } from "../terminal.ts";
+import { counted, printJson, printLines } from "../terminal.ts";
 import { type GatewayFlags, openGateway, taskPath } from "./gateway.ts";
 
 type DeleteFlags = GatewayFlags & { label?: string[]; subject?: string; tenant?: string; yes?: boolean };
@@ -29,7 +29,7 @@ export async function deleteTasks(taskIds: string[], flags: DeleteFlags): Promis
   if (!hasAnswer) return exitCode;
   const rest = total.pending > 0 ? ` Workers will remove ${total.pending} more.` : "";
   if (flags.json) printJson(total);
-  else printLines([`Deleted ${total.deleted} ${total.deleted === 1 ? "task" : "tasks"}.${rest}`]);
+  else printLines([`Deleted ${counted(total.deleted, "task")}.${rest}`]);
   return exitCode;
 }
 

@@ -1,10 +1,10 @@
 import type { OutsideEventList } from "@longhaul/operations";
 import type { EventReceipt } from "@longhaul/protocol";
 import { EXIT } from "../outcome.ts";
-import { oneLine, printJson, printLines, printNote, styled } from "../terminal.ts";
+import { counted, oneLine, printJson, printLines, printNote, styled } from "../terminal.ts";
 import { readData } from "./content.ts";
 import { type GatewayFlags, openGateway } from "./gateway.ts";
-import { type ListFlags, readRows } from "./lists.ts";
+import { type ListFlags, readRows } from "./pages.ts";
 
 type Filter = { type?: string; key?: string };
 type ListedEvent = OutsideEventList["events"][number];
@@ -59,6 +59,6 @@ export async function deleteEvents(flags: GatewayFlags & Filter & { tenant?: str
   for (const name of ["type", "key", "tenant"] as const) if (flags[name] !== undefined) query.set(name, flags[name]);
   const answer = await openGateway(flags).delete<{ deleted: number }>(`/admin/events?${query}`, "deleted");
   if (flags.json) printJson(answer);
-  else printLines([`Deleted ${answer.deleted} ${answer.deleted === 1 ? "event" : "events"}.`]);
+  else printLines([`Deleted ${counted(answer.deleted, "event")}.`]);
   return EXIT.done;
 }

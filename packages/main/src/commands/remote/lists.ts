@@ -1,17 +1,15 @@
 import { hasCode } from "@longhaul/client/operator";
 import type { Fleet, Inbox, TaskList } from "@longhaul/operations";
-import { MAX_PAGE_SIZE } from "@longhaul/protocol";
 import ms from "ms";
 import { EXIT } from "../outcome.ts";
 import { describeStranded } from "../stranded.ts";
 import { printJson, printNote, printTable } from "../terminal.ts";
-import { readTime } from "../times.ts";
+import { isoTime } from "../times.ts";
 import { type GatewayFlags, openGateway } from "./gateway.ts";
+import { type ListFlags, readRows } from "./pages.ts";
 import { describePart } from "./screen.ts";
 import { describeLabels } from "./task-details.ts";
 
-type Filter = Record<string, string | string[] | undefined>;
-export type ListFlags = GatewayFlags & { limit: string; agent?: string; tenant?: string };
 type TaskFilters = Partial<
   Record<"state" | "label", string[]> &
     Record<"subject" | "since" | "until" | "search" | "agentVersion" | "code" | "error" | "id", string>
@@ -20,39 +18,6 @@ type TaskFilters = Partial<
 const age = (time: string): string => ms(Math.max(Date.now() - Date.parse(time), 1000));
 
 const shortened = (text: string): string => text.replace(/^(.{59}).{2,}$/su, "$1…");
-
-/** Reads pages until it has `--limit` rows. */
-export async function readRows<Page extends { nextPageToken: string; total?: number; totalAtLeast?: number }, Row>(
-  path: string,
-  flags: ListFlags,
-  filter: Filter,
-  rowsOf: (page: Page) => Row[],
-): Promise<Row[]> {
-  if (!/^[1-9]\d*$/.test(flags.limit)) throw new Error(`--limit must be a whole number from 1, not "${flags.limit}".`);
-  const limit = Number(flags.limit);
-  const gateway = openGateway(flags);
-  const rows: Row[] = [];
-  let pageToken = "";
-  let all: number | string | undefined;
-  do {
-    const pageSize = String(Math.min(limit - rows.length, MAX_PAGE_SIZE));
-    const given = Object.entries({ ...filter, agent: flags.agent, tenant: flags.tenant, pageSize, pageToken });
-    const query = new URLSearchParams(
-      given.flatMap(([name, value]): [string, string][] => [value || []].flat().map((each) => [name, each])),
-    );
-    const page = await gateway.get<Page>(`${path}?${query}`, "nextPageToken");
-    rows.push(...rowsOf(page));
-    pageToken = page.nextPageToken;
-    all = page.total ?? (page.totalAtLeast ? `at least ${page.totalAtLeast}` : undefined);
-  } while (pageToken && rows.length < limit);
-  if (pageToken) printNote(`These are the first ${limit}. --limit gives more.${all ? ` There are ${all}.` : ""}`);
-  return rows;
-}
-
-export function isoTime(flag: string, typed: string | undefined): string | undefined {
-  const time = readTime(flag, typed?.trim() || undefined)(Date.now());
-  return time === undefined ? undefined : new Date(time).toISOString();
-}
 
 export async function listTasks(flags: ListFlags & TaskFilters): Promise<number> {
   const filter = {

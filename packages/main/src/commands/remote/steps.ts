@@ -2,7 +2,7 @@ import type { StepList } from "@longhaul/operations";
 import { EXIT } from "../outcome.ts";
 import { oneLine, printJson, printLines, printNote, styled } from "../terminal.ts";
 import { taskPath } from "./gateway.ts";
-import { type ListFlags, readRows } from "./lists.ts";
+import { type ListFlags, readRows } from "./pages.ts";
 
 function describeUsage(usage: StepList["usage"]): string {
   const ofModels = usage.map(({ model, amounts }) => {

@@ -1,7 +1,8 @@
 import type { UsageReport } from "@longhaul/operations";
 import { EXIT } from "../outcome.ts";
 import { printJson, printTable } from "../terminal.ts";
-import { isoTime, type ListFlags, readRows } from "./lists.ts";
+import { isoTime } from "../times.ts";
+import { type ListFlags, readRows } from "./pages.ts";
 
 export async function showUsage(flags: ListFlags & { by: string; since?: string; until?: string }): Promise<number> {
   const filter = { by: flags.by, since: isoTime("--since", flags.since), until: isoTime("--until", flags.until) };

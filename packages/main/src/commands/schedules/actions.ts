@@ -3,7 +3,7 @@ import type { Schedule, ScheduleRun } from "@longhaul/protocol";
 import { EXIT } from "../outcome.ts";
 import { readData } from "../remote/content.ts";
 import { type GatewayFlags, openGateway } from "../remote/gateway.ts";
-import { type ListFlags, readRows } from "../remote/lists.ts";
+import { type ListFlags, readRows } from "../remote/pages.ts";
 import { columns, oneLine, printJson, printLines, printNote, printTable } from "../terminal.ts";
 
 type CreateFlags = GatewayFlags &
