@@ -80,6 +80,14 @@ test("at a terminal, send streams, shows no escape of the agent's, and asks unti
   expect(terminal.screen().match(/so far.{9}/g)).toEqual(["so far\\u{1b}[2J"]);
 });
 
+test("an export to a terminal escapes a caller's control characters", async () => {
+  await demo().send("before\u009b2Jafter");
+  const terminal = atTerminal("export", "-", "--live", "--no-files", "--redis-url", redis.url);
+  expect(await terminal.exited).toBe(0);
+  expect(terminal.screen()).toContain("before\\u009b2Jafter");
+  expect(terminal.screen()).not.toContain("\u009b");
+});
+
 test("Ctrl-C at a question leaves the task open, and says how to pick it up", async () => {
   const terminal = atTerminal("send", "demo", "ask");
   await terminal.type(/> /, "\x03");

@@ -1,9 +1,10 @@
 import { createReadStream } from "node:fs";
 import { open, rm, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import { readSettings } from "@longhaul/infra";
+import { escapeJsonControls, readSettings } from "@longhaul/infra";
 import { checkExport, ExportFileError, type Store, type Totals } from "@longhaul/store";
 import { EXIT, reportError } from "../outcome.ts";
+import { counted } from "../terminal.ts";
 import { recordedCommand } from "../with-store.ts";
 
 type Flags = Record<string, unknown>;
@@ -21,8 +22,6 @@ class ExitError extends Error {
   }
 }
 
-const counted = (count: number, what: string): string => `${count} ${what}${count === 1 ? "" : "s"}`;
-
 function describe({ tasks, unfinished, files, agents, apiKeys }: Totals): string {
   return `${counted(tasks, "task")} (${unfinished} unfinished), ${counted(files, "file")}, ${counted(agents, "agent")} and ${counted(apiKeys, "API key")}`;
 }
@@ -34,6 +33,11 @@ function fileError(doing: string, file: string): (error: NodeJS.ErrnoException) 
   };
 }
 
+/** Callers wrote much of an export, and must not drive the terminal that shows it. */
+async function* escaped(lines: AsyncIterable<string>): AsyncGenerator<string> {
+  for await (const line of lines) yield escapeJsonControls(line);
+}
+
 async function writeExport({ transfer }: Store, file: string, { live, files }: Flags): Promise<Totals> {
   const workers = live ? 0 : await transfer.liveWorkers();
   if (workers > 0) {
@@ -43,7 +47,10 @@ async function writeExport({ transfer }: Store, file: string, { live, files }: F
     );
   }
   const { text, totals } = transfer.export({ files: files !== false });
-  if (file === "-") return pipeline(text, process.stdout, { end: false }).then(() => totals);
+  if (file === "-") {
+    await pipeline(process.stdout.isTTY ? escaped(text) : text, process.stdout, { end: false });
+    return totals;
+  }
   // It holds messages and webhooks' credentials.
   const handle = await open(file, "wx", 0o600).catch(fileError("write", file));
   await pipeline(text, handle.createWriteStream({ flush: true })).catch(async (error: unknown) => {
