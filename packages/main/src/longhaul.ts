@@ -162,7 +162,7 @@ export async function openLonghaul(
   const ownGateway = { app: gatewayAtRoot, rootUrl: () => publicUrl ?? gatewayUrl, closing: closing.signal };
   const stops = new Set<() => Promise<void>>();
 
-  /** Starts a service, and sees to it that `close` stops it, even if it is still starting then. */
+  /** Starts a service, and makes sure that `close` stops it, even if it is still starting then. */
   async function run<Service>(
     start: () => Promise<Service>,
     end: (service: Service) => Promise<void>,

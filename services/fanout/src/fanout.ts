@@ -9,15 +9,16 @@ import {
 } from "@longhaul/transports";
 import type { Hono } from "hono";
 
+/** How long a reader may take nothing before its stream is ended. */
+const STALL_MS = 60_000;
+
 export interface FanoutOptions {
   operations: Operations;
   log: Logger;
   /** What links to files start with. Default: where each request was sent. */
   publicUrl?: string;
-  /** The silence after which a stream gets a comment. Default 2 s, since stock Python clients give up after 5 s. */
-  heartbeatMs?: number;
-  /** How long a reader may take nothing before its stream is ended. Default 60 s. */
-  stallMs?: number;
+  /** The silence after which a stream gets a comment. */
+  heartbeatMs: number;
 }
 
 export interface Fanout {
@@ -27,14 +28,8 @@ export interface Fanout {
   streams: EventStreamer;
 }
 
-export function createFanout({
-  operations,
-  log,
-  publicUrl,
-  heartbeatMs = 2000,
-  stallMs = 60_000,
-}: FanoutOptions): Fanout {
-  const streams = createStreamer({ log, heartbeatMs, stallMs });
+export function createFanout({ operations, log, publicUrl, heartbeatMs }: FanoutOptions): Fanout {
+  const streams = createStreamer({ log, heartbeatMs, stallMs: STALL_MS });
   const app = createGuardedApp(operations, log);
   addDownloadRoute(app, operations);
   addA2ARoutes(app, {

@@ -28,20 +28,16 @@ export interface GatewayOptions {
   log: Logger;
   /** Where callers reach the gateway, with any path prefix. Default: where each request was sent. */
   publicUrl?: string;
-  grpcAddress?: GrpcAddress;
+  grpcAddress: GrpcAddress;
   signer: CardSigner;
   /** How operators sign in to the console. */
-  signIn?: ConsoleSignIn;
+  signIn: ConsoleSignIn;
   identityProvider?: McpOptions["identityProvider"];
-  /** Longhaul's own. */
+  /** Longhaul's version, for the OpenAPI document. */
   version: string;
 }
 
-/**
- * The front door, as a Hono app. Mount it below a path of its own in another app, since it guards all that is there.
- *
- * @example app.route("/longhaul", createGateway({ operations, streams, log, signer, version }));
- */
+/** All of the gateway's HTTP routes, as one Hono app. */
 export function createGateway(options: GatewayOptions): Hono {
   const { operations, streams, log, publicUrl, grpcAddress, signer } = options;
   const interfacesOf = interfaceLister(operations, grpcAddress);

@@ -12,8 +12,8 @@ export class ReloadingWorker {
   readonly #watcher: AgentWatcher = new AgentWatcher();
   /** The newest process is last. The earlier ones are finishing their steps, or run until the latest has started. */
   readonly #processes: Set<WorkerProcess> = new Set();
-  /** That of a process which has died, for the next to start. */
-  #vacant: Succession | undefined;
+  /** The crash history of a process that has died, which its replacement takes over. */
+  #crashedSuccession: Succession | undefined;
   #isStopping = false;
 
   constructor(files: string[], settings: Settings, log: Logger) {
@@ -25,8 +25,8 @@ export class ReloadingWorker {
   /** Loads the files in a new process, which takes no tasks yet. */
   load(): Promise<AgentManifest[]> {
     return this.#watcher.watch((onFile) => {
-      this.#processes.add(new WorkerProcess(this.#vacant ?? new Succession(), onFile));
-      this.#vacant = undefined;
+      this.#processes.add(new WorkerProcess(this.#crashedSuccession ?? new Succession(), onFile));
+      this.#crashedSuccession = undefined;
       return this.#withLatest((latest) => latest.load(this.#files));
     });
   }
@@ -83,7 +83,7 @@ export class ReloadingWorker {
       process.exit(code);
     }
     this.#processes.delete(dead);
-    this.#vacant = dead.succession;
+    this.#crashedSuccession = dead.succession;
     this.#watcher.markChanged();
   }
 }

@@ -17,7 +17,7 @@ export class AgentWatcher {
     this.#broken = true;
     const loaded = await load((path) => {
       this.#watch(path, () => true);
-      // What mends a broken import may be a new file, which shows as a change to the folder.
+      // The fix for a broken import may be a new file, which shows as a change to the folder.
       this.#watch(dirname(path), () => this.#broken);
     });
     this.#broken = false;

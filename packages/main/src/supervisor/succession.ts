@@ -16,7 +16,7 @@ const CRASH_CODES: number[] = [1, 134];
 const MAX_EARLY_CRASHES = 10;
 const EARLY_MS = 30_000;
 
-/** One worker through all of its processes. It keeps the file of their crash trace open, so the file needs no name. */
+/** Starts a worker's processes, each in place of the last. It keeps their crash trace open, so that file needs no name. */
 export class Succession {
   readonly #traceFd: number | undefined = openTrace();
   #predecessor: OwnProcess["predecessor"];

@@ -14,8 +14,8 @@ export class Crashes {
     this.#planned.push({ step, moment });
   }
 
-  /** Whether the run that makes this change dies at this moment. */
-  strikes({ journal, cause }: Change, moment: CrashMoment): boolean {
+  /** Whether the run that makes this change is to crash at this moment. If so, that crash counts as having happened. */
+  isDue({ journal, cause }: Change, moment: CrashMoment): boolean {
     if (cause.actor.type !== "worker") return false;
     const steps = journal.flatMap((entry) => (entry.type === "step" || entry.type === "step-failed" ? entry.name : []));
     for (const step of steps) this.#seen.add(step);

@@ -10,8 +10,8 @@ import type { ScheduleWatch } from "./schedule-watch.ts";
 const LOOK_EVERY_MS = 2;
 
 /**
- * Watches a store that only this process uses, and moves its time. Every write to a task is a commit, so standing in
- * front of that one method shows all that happens, and the engine needs to know nothing of tests.
+ * Watches a store that only this process uses, and moves its time. Every write to a task is a commit, so wrapping
+ * that one method shows all that happens, and the engine needs to know nothing of tests.
  */
 export class World {
   readonly crashes: Crashes = new Crashes();
@@ -34,21 +34,21 @@ export class World {
     store.tasks.commit = async (change, ...rest) => {
       // This process outlives every run, so no suspension needs a replay to confirm it, and `skip` would fire them all.
       if (change.head.run.phase === "idle" && change.head.run.recheckAt) change.setRun({ recheckAt: undefined });
-      if (this.crashes.strikes(change, "before-record")) this.#crash(change);
+      if (this.crashes.isDue(change, "before-record")) this.#crash(change);
       const result = await commit(change, ...rest);
       if (result.outcome !== "applied") return result;
       this.#observe(change);
-      if (this.crashes.strikes(change, "after-record")) this.#crash(change);
+      if (this.crashes.isDue(change, "after-record")) this.#crash(change);
       return result;
     };
   }
 
-  /** Resolves once no task can do more by itself. A retry is such a thing, so the time until it is skipped. */
+  /** Resolves once no task can do more by itself. A task retries by itself, so the clock skips each backoff. */
   async settle(): Promise<void> {
-    await this.#rest();
+    await this.#untilIdle();
     while (this.#unfinished.some(({ waits }) => waits.some(({ kind }) => kind === "backoff"))) {
       this.#jump(this.#untilNextTimer);
-      await this.#rest();
+      await this.#untilIdle();
     }
     if (await this.#schedules.advance({ waitingOnly: true })) await this.settle();
   }
@@ -106,7 +106,7 @@ export class World {
     this.#agenda.lookAgain();
   }
 
-  async #rest(): Promise<void> {
+  async #untilIdle(): Promise<void> {
     while (this.#isBusy) {
       if (this.#ended) throw new Error("The harness was closed while a task was still running.");
       // The queue drops this while the crashed run's job is still there, so it is repeated until the claim is seen.

@@ -11,10 +11,10 @@ const RECORD_WITHIN_MS = 10_000;
 const SAMPLES_FOR_A_STACK = 200;
 
 /**
- * Keeps the worker's tasks its own for as long as `isBlocked`, up to the limit. Past that it blames the culprit, and ends
- * the process if that is Longhaul's own. Resolves to a report if the loop turned again in time.
+ * Renews the worker's leases while `isBlocked`, up to the limit. Past that it records which task hangs, and kills the
+ * process unless that is a host's. Resolves to a report if the event loop ran again in time.
  */
-export async function seeThroughBlockage(
+export async function handleBlockage(
   data: WatchdogData,
   blockedMs: number,
   isBlocked: () => boolean,

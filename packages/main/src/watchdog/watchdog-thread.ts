@@ -22,8 +22,8 @@ for (let seen = beats(), missed = 0; ; ) {
   missed = latest === seen ? missed + 1 : 0;
   seen = latest;
   if (missed === TICKS_BEFORE_STANDING_IN) {
-    const { seeThroughBlockage } = await import("./stand-in.ts");
-    const report = await seeThroughBlockage(data, missed * data.tickMs, () => beats() === latest);
+    const { handleBlockage } = await import("./stand-in.ts");
+    const report = await handleBlockage(data, missed * data.tickMs, () => beats() === latest);
     if (report) parentPort?.postMessage(report);
   }
 }

@@ -1,4 +1,3 @@
-import type { Operations } from "@longhaul/operations";
 import type { Context, Hono } from "hono";
 import { routePath } from "hono/route";
 import { HttpError } from "../http/errors.ts";
@@ -30,15 +29,4 @@ function pathBelowBase(c: Context): string {
   const baseLength = routePath(c).split("/").length - 1;
   const segments = new URL(c.req.url).pathname.split("/").slice(baseLength);
   return segments.map((segment) => segment && `/${segment}`).join("");
-}
-
-/** `/healthz` says that the process is alive, and `/readyz` that it should get traffic. */
-export function addHealthRoutes(app: Hono, operations: Operations): void {
-  const headers = { "Cache-Control": "no-store" };
-  app.get("/healthz", (c) => c.json({ status: "ok" }, 200, headers));
-  app.get("/readyz", async (c) =>
-    (await operations.ready())
-      ? c.json({ status: "ok" }, 200, headers)
-      : c.json({ status: "unavailable" }, 503, headers),
-  );
 }

@@ -2,10 +2,10 @@ import type { Hono } from "hono";
 import { basePath } from "hono/route";
 import { serveAsset } from "../http/assets.ts";
 import { conditional } from "../http/conditional.ts";
-import { type ConsoleSignIn, consoleHtml, consolePolicy, consoleSignIn } from "./console-page.ts";
+import { type ConsoleSignIn, consoleHtml, consolePolicy } from "./console-page.ts";
 
 /** Serves the web console. It holds no data, so it is public: all that it shows comes through the APIs. */
-export function addConsoleRoutes(app: Hono, { config, origins }: ConsoleSignIn = consoleSignIn({})): void {
+export function addConsoleRoutes(app: Hono, { config, origins }: ConsoleSignIn): void {
   const policy = consolePolicy(origins);
 
   app.get("/console/assets/:file", conditional, (c) => serveAsset(c, "console", c.req.param("file")));

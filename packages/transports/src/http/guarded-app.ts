@@ -4,8 +4,8 @@ import type { Logger } from "@longhaul/infra";
 import type { Identity, InboundRequest, Operations, RawRequest } from "@longhaul/operations";
 import type { Context, Hono, MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
-import { addHealthRoutes } from "../a2a/routes.ts";
 import { addMetricsRoute } from "../metrics/routes.ts";
+import { addHealthRoutes } from "./health.ts";
 import { reportRequests } from "./report.ts";
 import { createApp } from "./respond.ts";
 

@@ -19,7 +19,7 @@ export interface LinkRoutesOptions {
   operations: Operations;
   log: Logger;
   publicUrl?: string;
-  signIn?: ConsoleSignIn;
+  signIn: ConsoleSignIn;
 }
 
 /** Where the links of `notify` lead. A browser gets pages, and a program JSON. Only a POST decides. */
@@ -107,7 +107,7 @@ function sendError(
       status,
     );
   if (status !== 401) return send(c, errorPage("This link does not work", error.message), status);
-  if (!signIn?.config.oidc)
+  if (!signIn.config.oidc)
     return send(c, errorPage("Sign in first", "Sign in to the application, and open the link again."), status);
   // In the fragment, which a browser sends to nobody.
   const { taskId, token } = c.req.param();

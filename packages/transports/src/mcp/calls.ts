@@ -27,16 +27,20 @@ export interface Exchange {
 }
 
 /** The task of a tool call. */
-export interface Call extends DescribedTask {
+export interface ToolTask extends DescribedTask {
   /** The user has closed the open question's form with no answer. */
   isDismissed?: boolean;
 }
 
-export function read({ operations, context }: Exchange, id: string, { isCharged = false } = {}): Promise<Call> {
+export function read({ operations, context }: Exchange, id: string, { isCharged = false } = {}): Promise<ToolTask> {
   return operations.run.describeTask({ ...context, isCharged }, { id });
 }
 
-export async function start(exchange: Exchange, skill: SkillManifest, input: Record<string, unknown>): Promise<Call> {
+export async function start(
+  exchange: Exchange,
+  skill: SkillManifest,
+  input: Record<string, unknown>,
+): Promise<ToolTask> {
   const task = await send(exchange, inputOf(skill, input), { metadata: { skill: skill.id } });
   return { task, skill: skill.id, createdAt: task.status.timestamp ?? new Date().toISOString() };
 }
@@ -50,14 +54,19 @@ async function send({ operations, context }: Exchange, part: Part, fields: objec
   throw new Error("A send that returns at once gave no task.");
 }
 
-async function answer(exchange: Exchange, call: Call, part: Part, questionId: string | undefined): Promise<Call> {
+async function answer(
+  exchange: Exchange,
+  call: ToolTask,
+  part: Part,
+  questionId: string | undefined,
+): Promise<ToolTask> {
   const context = { ...exchange.context, isCharged: true };
   const metadata = questionId === undefined ? undefined : { longhaul: { questionId } };
   return { ...call, task: await send({ ...exchange, context }, part, { taskId: call.task.id, metadata }) };
 }
 
 /** A task that has ended stays as it is. */
-export async function cancel(exchange: Exchange, id: string): Promise<Call> {
+export async function cancel(exchange: Exchange, id: string): Promise<ToolTask> {
   await exchange.operations.run.cancelTask(exchange.context, { id }).catch((error: unknown) => {
     if (!(error instanceof A2AError && error.reason === "TASK_NOT_CANCELABLE")) throw error;
   });
@@ -69,7 +78,7 @@ export async function answerElicitation(
   exchange: Exchange,
   taskId: string,
   responses: Record<string, unknown>,
-): Promise<Call> {
+): Promise<ToolTask> {
   const call = await read(exchange, taskId);
   const question = questionOf(call.task.status);
   const response = question && responses[question.key];
@@ -99,7 +108,7 @@ const resumeSchema = z.object({
 });
 
 /** What the companion tool does before it follows the task. */
-export async function resume(exchange: Exchange, input: unknown): Promise<Call> {
+export async function resume(exchange: Exchange, input: unknown): Promise<ToolTask> {
   const { taskId, answer: given, questionId, cancel: cancels } = parseParams(resumeSchema, input);
   if (cancels) return cancel(exchange, taskId);
   const call = await read(exchange, taskId);
@@ -117,7 +126,7 @@ interface Following {
 }
 
 /** The task once it has ended, or as it stands when it asks something or the wait is up. */
-export async function follow(exchange: Exchange, call: Call, following: Following): Promise<Call> {
+export async function follow(exchange: Exchange, call: ToolTask, following: Following): Promise<ToolTask> {
   const { waitSeconds, onStatus, elicit } = following;
   const { id, metadata } = call.task;
   let { status } = call.task;

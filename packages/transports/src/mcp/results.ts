@@ -11,14 +11,14 @@ import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server"
 import { questionOf, textIn } from "./questions.ts";
 import { TASK_TOOL } from "./tools.ts";
 
-const SETBACKS: Partial<Record<TaskState, string>> = {
+const UNSUCCESSFUL_ENDS: Partial<Record<TaskState, string>> = {
   TASK_STATE_FAILED: "The task failed.",
   TASK_STATE_REJECTED: "The agent rejected the task.",
   TASK_STATE_CANCELED: "The task was canceled.",
 };
 
 export function hasEnded({ state }: TaskStatus): boolean {
-  return state === "TASK_STATE_COMPLETED" || state in SETBACKS;
+  return state === "TASK_STATE_COMPLETED" || state in UNSUCCESSFUL_ENDS;
 }
 
 /** With `needsData`, a result that has no structured content is marked as an error, which alone may lack it. */
@@ -36,8 +36,8 @@ export function resultOf(task: Task, needsData: boolean): CallToolResult {
 
 /** For a model, which is to read it and know what to do next. */
 export function describeStatus({ id, status }: Task): string {
-  const setback = SETBACKS[status.state];
-  if (setback) return `${setback} ${textIn(status)}`.trim();
+  const ending = UNSUCCESSFUL_ENDS[status.state];
+  if (ending) return `${ending} ${textIn(status)}`.trim();
   const question = questionOf(status);
   const next = `call ${TASK_TOOL} with ${JSON.stringify({ taskId: id, questionId: question?.id })}`;
   if (!question) {

@@ -1,7 +1,7 @@
 // The revisions of 2025 expect a server to remember a session. Here the client carries all that a gateway needs of one.
 import { randomUUID } from "node:crypto";
 import { isInitializeRequest, type RequestId, type Server, type ServerContext } from "@modelcontextprotocol/server";
-import type { Call } from "./calls.ts";
+import type { ToolTask } from "./calls.ts";
 import { elicitationOf, hasForms, type Question } from "./questions.ts";
 import { taskOf } from "./task-view.ts";
 
@@ -38,7 +38,7 @@ export function addressOf(id: RequestId): { taskId: string; key: string } | unde
 }
 
 /** A task as the revision 2025-11-25 shows it. There, one whose result is a tool's error has failed. */
-export function taskOf2025(call: Call, elicits: boolean): Record<string, unknown> {
+export function taskOf2025(call: ToolTask, elicits: boolean): Record<string, unknown> {
   const { ttlMs, pollIntervalMs, inputRequests: _, ...task } = taskOf(call, elicits);
   const hasFailed = task.status === "completed" && call.task.status.state !== "TASK_STATE_COMPLETED";
   return { ...task, status: hasFailed ? "failed" : task.status, ttl: ttlMs, pollInterval: pollIntervalMs };

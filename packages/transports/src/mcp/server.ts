@@ -14,7 +14,7 @@ import {
 import { declaresTasksExtension, TASKS_EXTENSION_ID } from "@modelcontextprotocol/server/ext/tasks";
 import { z } from "zod";
 import { errorDetails, quote } from "../http/errors.ts";
-import { answerElicitation, type Call, cancel, type Exchange, follow, read, resume, start } from "./calls.ts";
+import { answerElicitation, cancel, type Exchange, follow, read, resume, start, type ToolTask } from "./calls.ts";
 import { progressReporter } from "./progress.ts";
 import { elicitationOf, hasForms, questionOf } from "./questions.ts";
 import { resultOf } from "./results.ts";
@@ -61,7 +61,7 @@ export function createServer(exchange: Exchange, { era, sessionElicits, explain 
   }
 
   /** A client refuses a success with no structured content from a tool that has an output schema. */
-  function toolResult(call: Call, toolName = call.skill): CallToolResult {
+  function toolResult(call: ToolTask, toolName = call.skill): CallToolResult {
     const { outputSchema } = agent.skills.find(({ id }) => id === toolName) ?? {};
     const result = resultOf(call.task, outputSchema !== undefined);
     return server.projectCallToolResult(result, outputSchema);
@@ -76,7 +76,7 @@ export function createServer(exchange: Exchange, { era, sessionElicits, explain 
     const skill = agent.skills.find(({ id }) => id === name);
     // It needs no signature: a caller reaches only its own tasks, whatever id it sends.
     const askingTaskId = ctx.mcpReq.requestState<string>();
-    let call: Call;
+    let call: ToolTask;
     if (askingTaskId !== undefined) call = await answerElicitation(exchange, askingTaskId, inputResponses);
     else if (name === TASK_TOOL) call = await resume(exchange, input);
     else if (!skill) {
@@ -107,7 +107,7 @@ export function createServer(exchange: Exchange, { era, sessionElicits, explain 
 
   server.setRequestHandler("tools/call", ({ params }, ctx) =>
     callTool(params, ctx).catch((thrown: unknown) => {
-      // A model reads a tool's error, and can mend its input.
+      // A model reads a tool's error, and can correct its input.
       const error = explain(thrown);
       if (!(error instanceof A2AError) || error.reason === "INTERNAL") refuse(error);
       return { content: [{ type: "text", text: error.message }], isError: true };

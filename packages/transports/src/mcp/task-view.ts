@@ -1,5 +1,5 @@
 import type { ElicitRequest } from "@modelcontextprotocol/server";
-import type { Call } from "./calls.ts";
+import type { ToolTask } from "./calls.ts";
 import { elicitationOf, questionOf, textIn } from "./questions.ts";
 import { describeStatus, hasEnded } from "./results.ts";
 
@@ -20,7 +20,7 @@ export type McpTask = {
 };
 
 /** Without `elicits`, a question shows only in the status message, which says how to answer it. */
-export function taskOf({ task, createdAt }: Call, elicits: boolean): McpTask {
+export function taskOf({ task, createdAt }: ToolTask, elicits: boolean): McpTask {
   const { status } = task;
   const lastUpdatedAt = status.timestamp ?? createdAt;
   // The longer nothing has happened, the less often a client asks.

@@ -2,7 +2,7 @@ import type { Logger } from "@longhaul/infra";
 import { METRICS_TYPE } from "@longhaul/infra";
 import type { Operations } from "@longhaul/operations";
 import type { Context, Hono } from "hono";
-import { addHealthRoutes } from "../a2a/routes.ts";
+import { addHealthRoutes } from "../http/health.ts";
 import { counted } from "../http/report.ts";
 import { readOrigin } from "../http/request-context.ts";
 import { createApp } from "../http/respond.ts";

@@ -17,11 +17,11 @@ export interface EncodedStream<Event extends StreamEvent> {
   encodeError(error: A2AError): unknown;
   /** See `errorFrame`. */
   plainErrors?: boolean;
-  /** What a stream that has gone well ends with. */
+  /** The last frame of a stream that ends with no error. */
   lastFrame?: string;
 }
 
-/** Sends streams as Server-Sent Events. The fanout implements it, and the gateway is given one. */
+/** Sends streams as Server-Sent Events. The fanout makes one, and the gateway shares it. */
 export interface EventStreamer {
   /** The response to return from the handler. From here on, errors go into the stream. */
   respond<Event extends StreamEvent>(c: Context, stream: EncodedStream<Event>): Response;

@@ -19,7 +19,7 @@ export function agentUrl(rootUrl: string, name: string | undefined): string {
   return name === undefined ? `${rootUrl}/a2a` : `${rootUrl}/agents/${encodeURIComponent(name)}`;
 }
 
-export function interfaceLister(operations: Operations, grpcAddress?: GrpcAddress): InterfacesOf {
+export function interfaceLister(operations: Operations, grpcAddress: GrpcAddress): InterfacesOf {
   /** All agents share the gRPC port. 1.0 tells them apart by `tenant`; a 0.3 card can point only to the default one. */
   async function overGrpc(url: string, protocolVersion: string, name: string | undefined): Promise<AgentInterface[]> {
     const entry = { url, protocolBinding: "GRPC", protocolVersion };
@@ -31,7 +31,7 @@ export function interfaceLister(operations: Operations, grpcAddress?: GrpcAddres
 
   return async (agent, rootUrl, name) => {
     const url = agentUrl(rootUrl, name);
-    const grpc = grpcAddress?.(rootUrl);
+    const grpc = grpcAddress(rootUrl);
     const interfaces: AgentInterface[] = [];
     for (const protocolVersion of PROTOCOL_VERSIONS.filter((version) => agent.protocolVersions.includes(version))) {
       interfaces.push(...HTTP_BINDINGS.map((protocolBinding) => ({ url, protocolBinding, protocolVersion })));

@@ -8,15 +8,18 @@ export interface AgUiEvent {
 
 /** The client keeps the order of the messages that it has, and puts the others last. So it may have to drop its own first. */
 function snapshots(messages: ThreadMessage[], known: { id: string }[]): AgUiEvent[] {
-  // It sends no activities, so `known` has none.
+  // The client sends no activities, so `known` has none.
   const places = new Map(messages.filter(({ role }) => role !== "activity").map(({ id }, at) => [id, at]));
   const isInOrder = known.flatMap(({ id }) => places.get(id) ?? []).every((place, at) => place === at);
-  // It drops its reasoning and its activities only for a snapshot that has some, so one of each stands in.
-  const standIns = ["reasoning", "activity"].flatMap((role) => {
+  // It drops its reasoning and its activities only for a snapshot that has some, so one of each is a placeholder.
+  const placeholders = ["reasoning", "activity"].flatMap((role) => {
     const one = messages.find((message) => message.role === role);
     return one ? { ...one, id: role } : [];
   });
-  return [...(isInOrder ? [] : [standIns]), messages].map((list) => ({ type: "MESSAGES_SNAPSHOT", messages: list }));
+  return [...(isInOrder ? [] : [placeholders]), messages].map((list) => ({
+    type: "MESSAGES_SNAPSHOT",
+    messages: list,
+  }));
 }
 
 /** Turns the items of one reply into events, and remembers what its reader has. */

@@ -6,7 +6,7 @@ export interface Chunk {
   [field: string]: unknown;
 }
 
-/** Version 6 stops with an error at this chunk, and quotes it. */
+/** AI SDK 6 stops with an error at this chunk, and quotes it. */
 const RESET: Chunk = { type: "reset-step", note: "Output was withdrawn. On AI SDK 6, call resumeStream() in onError." };
 const TOO_FAR_BACK: Chunk = {
   type: "error",
