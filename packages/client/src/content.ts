@@ -1,7 +1,7 @@
 import {
   compact,
-  isJsonObject,
   type JsonObject,
+  longhaulMetadata,
   type Part,
   type SendMessageRequest,
   sendMessageRequestSchema,
@@ -41,7 +41,7 @@ export function randomId(): string {
 }
 
 function metadataOf({ metadata, skill, replyTo, questionId = replyTo?.question?.id }: SendOptions): JsonObject {
-  const longhaul = isJsonObject(metadata?.longhaul) ? metadata.longhaul : {};
+  const longhaul = longhaulMetadata({ metadata });
   return { ...metadata, ...(skill && { skill }), ...(questionId && { longhaul: { ...longhaul, questionId } }) };
 }
 

@@ -5,6 +5,7 @@ import {
   isResultData,
   type Json,
   type JsonObject,
+  longhaulMetadata,
   type Message,
   type Part,
   type Task,
@@ -58,7 +59,7 @@ export function finalMessage({ state, message }: TaskStatus): Message | undefine
 
 export function questionOf({ state, message }: TaskStatus): Question | undefined {
   if (!isAsking(state)) return undefined;
-  const { questionId, schema } = isJsonObject(message?.metadata?.longhaul) ? message.metadata.longhaul : {};
+  const { questionId, schema } = longhaulMetadata(message);
   return compact({
     text: messageText(message),
     id: typeof questionId === "string" ? questionId : undefined,

@@ -28,7 +28,7 @@ export interface TypedClient<Agent = unknown> extends Client {
   ): Promise<RunResult<ResultOf<Agent, Skill>>>;
 }
 
-/** Adds `run`. The types are the author's word: the agent checks the input and the result against its own schemas. */
+/** Adds `run`. Its types are not checked here: the agent checks the input and the result against its own schemas. */
 export function withRun<Agent>(client: Client): TypedClient<Agent>;
 export function withRun(client: Client): object {
   async function run(

@@ -1,4 +1,4 @@
-import { isJsonObject, isRecord, type Requests, type StreamResponse, type Task } from "@longhaul/protocol";
+import { isRecord, longhaulMetadata, type Requests, type StreamResponse, type Task } from "@longhaul/protocol";
 import type { z } from "zod";
 import type { Endpoint } from "./card.ts";
 import type { Requester } from "./credentials.ts";
@@ -51,7 +51,7 @@ export class Transport {
     return this.call(name, request, readersOf(this.endpoint).taskSchema, attempt);
   }
 
-  /** Sends a file to a route that is not A2A's. */
+  /** Posts a file or an outside event to one of a Longhaul gateway's own routes. */
   async post<T>(
     url: string,
     body: Blob | string,
@@ -101,8 +101,7 @@ export class Transport {
 
   /** Only Longhaul numbers its events, so the client ignores other agents' frame ids. */
   withCursor(event: StreamResponse, frameId?: string): TaskEvent {
-    const longhaul = "task" in event ? event.task.metadata?.longhaul : undefined;
-    const cursor = Number(frameId ?? (isJsonObject(longhaul) ? longhaul.lastEventId : undefined));
+    const cursor = Number(frameId ?? ("task" in event ? longhaulMetadata(event.task).lastEventId : undefined));
     return this.endpoint.isLonghaul && Number.isSafeInteger(cursor) ? { event, cursor } : { event };
   }
 

@@ -5,7 +5,7 @@ const SHARE_OF_HEAP: number = 1 / 16;
 /** Work that lasts longer waits for something else, such as a task's end, and must not hold up the rest. */
 const LONGEST_TURN_MS = 2000;
 
-/** Lets work on large values in a few at a time, the smallest first, so that a burst of them does not fill the heap. */
+/** Limits how many bytes of large values are processed at once, smallest first, so that no burst fills the heap. */
 export class LargeWork {
   readonly #budget: number;
   readonly #waiting: { bytes: number; begin(): void }[] = [];

@@ -1,4 +1,4 @@
-/** A time that is no setting. Longhaul's own tests shorten it with the variable `_LONGHAUL_TEST_<name>_MS`. */
+/** A fixed duration that users cannot set. Longhaul's tests shorten it with the variable `_LONGHAUL_TEST_<name>_MS`. */
 export function shortenable(name: string, milliseconds: number): number {
   return Number(process.env[`_LONGHAUL_TEST_${name}_MS`]) || milliseconds;
 }

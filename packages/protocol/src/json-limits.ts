@@ -35,7 +35,7 @@ export class JsonLimits {
     this.#maxDepth = maxDepth;
   }
 
-  /** Counts a text. If a limit is passed, gives the end of a sentence that starts with what the text is. */
+  /** Adds a text to the counts. If that passes a limit, gives a phrase such as "is nested deeper than…". */
   problemOf(json: string): string | undefined {
     const outer: number[] = [];
     let [layout, fields, stringStart, stringEnd] = [SEED, 0, 0, 0];

@@ -51,7 +51,7 @@ export function readTypedPart({ data, metadata }: Part): TypedContent | undefine
   return typedContentSchema.safeParse({ ...data, type: metadata.longhaul.type }).data;
 }
 
-/** Whether a part is data that belongs to a result, and not to the way there. */
+/** Whether a part is plain data, and not a typed part such as reasoning or a tool call. */
 export function isResultData(part: Part): boolean {
   return part.data !== undefined && readTypedPart(part) === undefined;
 }

@@ -72,7 +72,7 @@ export class RequestReport {
     return inSpan(this.#span, handle);
   }
 
-  /** `name` is the caller's, and undefined for the default agent. */
+  /** Notes the agent. `name` is what the caller asked for, and undefined for the default agent. */
   askedFor(name: string | undefined, found?: string): void {
     if (found !== undefined) knownAgents.set(name, found);
     this.#agent = knownAgents.get(name);
@@ -83,11 +83,12 @@ export class RequestReport {
     this.#operation = name.charAt(0).toUpperCase() + name.slice(1);
   }
 
-  /** For a task that the caller names, which need not exist. */
+  /** Notes the task that the caller names, which need not exist. */
   names(taskId: string | undefined): void {
     if (taskId && TASK_ID.test(taskId)) this.#taskId = taskId;
   }
 
+  /** Notes the task that the request turned out to be about. */
   concerns(task: Head): void {
     this.#taskId = task.id;
     this.#taskTrace = traceOf(task);
