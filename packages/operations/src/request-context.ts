@@ -20,7 +20,7 @@ export interface RequestContext {
   waitSeconds?: number;
   /** The extension URIs that the caller asked for. */
   extensions: string[];
-  /** What a new task's spans hang under. */
+  /** The parent of a new task's spans. */
   trace?: TraceContext;
   /** Is told which agent and task the request turns out to be about. */
   report?: RequestReport;

@@ -1,5 +1,4 @@
-import type { AgentManifest } from "@longhaul/protocol";
-import { A2AError } from "@longhaul/protocol";
+import { A2AError, type AgentManifest } from "@longhaul/protocol";
 import { requireScopes } from "../auth/permissions.ts";
 import { requireAgent } from "../auth/token-limits.ts";
 import type { RequestContext } from "../request-context.ts";

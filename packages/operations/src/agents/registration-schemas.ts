@@ -1,6 +1,7 @@
 import { agentNameSchema, weightSchema } from "@longhaul/agent";
 import type { OutsideAgent } from "@longhaul/store";
 import { z } from "zod";
+import { isoTime } from "../iso-time.ts";
 import { listedAgentSchema, listingOfOutside } from "./list-agents.ts";
 import { addressSchema, credentialsSchema } from "./outside/credentials.ts";
 import { problemOf } from "./outside/health.ts";
@@ -49,8 +50,8 @@ export function viewRegistration(agent: OutsideAgent, now: number): Registration
     forwardIdentity,
     timeoutMs: access.timeoutMs,
     breaker,
-    registeredAt: new Date(registeredAt).toISOString(),
-    checkedAt: new Date(health.checkedAt).toISOString(),
+    registeredAt: isoTime(registeredAt),
+    checkedAt: isoTime(health.checkedAt),
     problem: problemOf(agent),
   };
 }

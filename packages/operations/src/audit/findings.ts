@@ -23,7 +23,7 @@ export interface Finding {
   message: string;
 }
 
-/** Ends a verification. */
+/** Thrown to end a verification at its first finding. */
 export class Found extends Error {
   readonly finding: Finding;
 
@@ -37,7 +37,7 @@ export function nameOf({ chain, seq }: { chain: number; seq: number }): string {
   return `record ${seq} of chain ${chain}`;
 }
 
-/** `fact` goes on from the record's name. */
+/** `fact` completes a sentence that starts with "Record 7 of chain 0". */
 export function findingAbout(kind: FindingKind, place: { chain: number; seq: number }, fact: string): Finding {
   return { kind, chain: place.chain, seq: place.seq, message: `R${nameOf(place).slice(1)} ${fact}.` };
 }

@@ -1,6 +1,7 @@
 import { type ApiKeyRecord, isTaskId } from "@longhaul/store";
 import type { Change, Owner } from "@longhaul/task";
 import type { Identity } from "../auth/identity.ts";
+import { isoTime } from "../iso-time.ts";
 
 /** What an agent's name can be. Anything else in its place is a caller's free text. */
 const AGENT_NAME = /^[\w-]{1,64}$/;
@@ -43,10 +44,6 @@ export interface AuditRecord extends Who {
   until?: string;
 }
 
-export function isoTime(milliseconds: number): string {
-  return new Date(milliseconds).toISOString();
-}
-
 /** Fields are picked one by one, here and below, so that nothing which is added to their sources can leak in. */
 export function recordOf(action: AuditAction, at: number, outcome: AuditRecord["outcome"]): AuditRecord {
   const { operation, caller, agent = "", taskId = "", scheduleId = "", owner } = action;
@@ -67,7 +64,7 @@ export function recordOf(action: AuditAction, at: number, outcome: AuditRecord["
   };
 }
 
-/** Something that the trail says of itself. */
+/** A record about the trail itself, such as its start or a loss of records. */
 export function noticeOf(operation: `audit.${string}`, at: number, count?: number): AuditRecord {
   return { at: isoTime(at), operation, outcome: operation === "audit.start" ? "ok" : "failed", count };
 }

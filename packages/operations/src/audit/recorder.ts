@@ -21,7 +21,7 @@ export class Recorder {
   readonly #log: Logger;
   readonly #coverage: Coverage;
   readonly #outbox: Outbox;
-  // Apart, so that strangers cannot crowd out the refusals of someone known.
+  // Counted apart, so that unauthenticated requests cannot crowd out the refusals of known callers.
   readonly #ofStrangers: Refusals = new Refusals(100);
   readonly #ofCallers: Refusals = new Refusals(1000);
   #window: NodeJS.Timeout | undefined;

@@ -1,8 +1,8 @@
-// The format of a sealed batch, which docs/audit.md describes. It is stored and exported, so it is here for good.
+// The format of a sealed batch, which docs/audit.md describes. It is stored and exported, so it must not change.
 import { createHash, type KeyObject, sign, verify } from "node:crypto";
 import { z } from "zod";
+import { isoTime } from "../iso-time.ts";
 import type { SigningKey } from "./keys.ts";
-import { isoTime } from "./record.ts";
 
 const SIGNED = /^(\{"seal":.*),"signature":"([\w-]{86})"\}$/;
 const NUMBERED = /^\{"chain":(\d+),"seq":(\d+),/;

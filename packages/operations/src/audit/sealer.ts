@@ -8,8 +8,8 @@ import { type AuditRecord, noticeOf } from "./record.ts";
 import { BEFORE_ALL, type Link, readSeal, sealBatch } from "./seal.ts";
 
 const BATCH = 1000;
-const LOOK_EVERY_MS = 1000;
-/** Shorter than the time between looks, so that a lone sealer never waits for its own turn to end. */
+const POLL_EVERY_MS = 1000;
+/** How long a sealer has a chain to itself. Shorter than the poll, so a lone sealer never waits for itself. */
 const TURN_MS = 900;
 /** What a process that stops leaves unsealed beyond this, the next sealer takes. */
 const LAST_ROUNDS = 5;
@@ -35,7 +35,7 @@ export class Sealer {
   /** Seals until `stopping` aborts, and then what is left. */
   async run(stopping: AbortSignal): Promise<void> {
     while (!stopping.aborted) {
-      if (!(await this.round(TURN_MS))) await delay(LOOK_EVERY_MS, undefined, { signal: stopping }).catch(() => {});
+      if (!(await this.round(TURN_MS))) await delay(POLL_EVERY_MS, undefined, { signal: stopping }).catch(() => {});
     }
     for (let rounds = 0; rounds < LAST_ROUNDS && (await this.round(0)); rounds++);
   }

@@ -3,6 +3,7 @@ import { durationSchema } from "@longhaul/agent";
 import { A2AError, idSchema } from "@longhaul/protocol";
 import type { Store } from "@longhaul/store";
 import { z } from "zod";
+import { isoTime } from "../iso-time.ts";
 import { operatorOperation } from "../operation.ts";
 import { ExpiredCredential, type Identity, invalidCredential, nameSchema, subjectOf } from "./identity.ts";
 import { requireRole, requireScopes } from "./permissions.ts";
@@ -61,7 +62,7 @@ export const createTokenOperation = operatorOperation({
       );
     }
     await store.browserTokens.add(token, ttl);
-    return { token, expiresAt: new Date(claims.expiresAt).toISOString() };
+    return { token, expiresAt: isoTime(claims.expiresAt) };
   },
 });
 

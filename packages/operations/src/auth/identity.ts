@@ -6,8 +6,10 @@ export const DEFAULT_TENANT = "default";
 
 /** Who a request is from. It never holds the credential. */
 export interface Identity extends Caller {
-  /** What vouches for it. With `none`, no authentication is set, and everything is allowed.
-   * With `task`, a task calls for its owner, and with `trigger`, a schedule or an event starts one. */
+  /**
+   * How it was authenticated. With `none`, no authentication is set, and everything is allowed. With `task`, a task
+   * calls for its owner, and with `trigger`, a schedule or an event starts one.
+   */
   method: "none" | "jwt" | "key" | "app" | "token" | "task" | "trigger";
   /** All that a browser's token is for. */
   limitedTo?: { agents: string[]; contextId?: string };

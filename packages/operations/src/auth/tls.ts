@@ -1,8 +1,7 @@
 import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createSecureContext } from "node:tls";
-import type { Settings } from "@longhaul/infra";
-import { messageOf } from "@longhaul/infra";
+import { messageOf, type Settings } from "@longhaul/infra";
 
 /** In PEM. */
 export interface TlsFiles {

@@ -1,5 +1,4 @@
-import type { Logger } from "@longhaul/infra";
-import { Destinations, type GuardedFetch, guardedFetch } from "@longhaul/infra";
+import { Destinations, type GuardedFetch, guardedFetch, type Logger } from "@longhaul/infra";
 import { outlastOutage, type Store, type TaskRecord } from "@longhaul/store";
 import {
   type Actor,

@@ -1,7 +1,7 @@
 import type { JsonObject } from "@longhaul/protocol";
 import type { DetachedSending } from "@longhaul/task";
 
-/** The request's metadata. */
+/** The metadata of the request that a call sends. `more` goes under `longhaul`. */
 export function callMetadata({ parent, route }: DetachedSending, more: JsonObject = {}): JsonObject {
   return {
     ...(route.skill !== undefined && { skill: route.skill }),

@@ -1,5 +1,4 @@
-import type { Store, TaskRecord } from "@longhaul/store";
-import { withOwnCopies } from "@longhaul/store";
+import { type Store, type TaskRecord, withOwnCopies } from "@longhaul/store";
 import {
   type Actor,
   cancelTask,
@@ -36,7 +35,7 @@ export async function syncLocalChild(
   const { store, parents, actor } = parts;
   const child = await parents.update(parentId, ({ head }) => findChild(head, key));
   if (!child || child.unwanted) {
-    // A child that is started after this finds no parent that wants it, and comes here by its own first commit.
+    // If the child does not exist yet, its first commit leads to this function again, which cancels it then.
     if (typeof record === "object") {
       const result = await store.tasks.update(
         record,
@@ -58,7 +57,7 @@ export async function syncLocalChild(
     const to = Math.min(from + RELAY_BATCH, record.lastEventId);
     const events = withOwnCopies(record.head.id, await store.tasks.events(record.head.id, from, to));
     const updates = events.filter((event) => "artifact" in event);
-    // Otherwise another worker is at it, or the call is over. Poll again, so that nothing is left to chance.
+    // The parent refuses the batch if another worker has relayed it or the call is over. Then read both tasks again.
     if (!(await parents.update(parentId, (change) => relayOutput(change, key, { from, to, updates })))) {
       return syncLocalChild(parts, parentId, key, await store.tasks.get(record.head.id));
     }

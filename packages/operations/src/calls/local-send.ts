@@ -8,7 +8,8 @@ import type { RequestContext } from "../request-context.ts";
 import type { SendMessage } from "../runtime.ts";
 import { callMetadata } from "./delivery.ts";
 
-const YOUNG_MS: number = 23 * 3_600_000;
+/** An hour less than a request's receipt lasts. */
+const RECEIPT_TRUSTED_MS: number = 23 * 3_600_000;
 
 /** Sends as the parent's owner, through the operation that every caller uses, so the child's rules and checks all apply. */
 export async function sendLocally(
@@ -59,7 +60,7 @@ export async function isMade(
   id: string,
   since: number,
 ): Promise<boolean> {
-  return (await (clock.now() - since < YOUNG_MS ? tasks.getLive(id) : tasks.get(id))) !== undefined;
+  return (await (clock.now() - since < RECEIPT_TRUSTED_MS ? tasks.getLive(id) : tasks.get(id))) !== undefined;
 }
 
 function identityOf({ parent: { owner }, details: { roles = [], scopes = [] } }: DetachedSending): Identity {

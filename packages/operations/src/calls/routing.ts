@@ -1,6 +1,7 @@
 import type { AgentManifest, JsonObject } from "@longhaul/protocol";
 import type { Route, Target } from "@longhaul/task";
 import semver from "semver";
+import { defaultSkillId } from "../tasks/negotiation.ts";
 
 /** One version of an agent that a call could go to. */
 export interface Candidate extends Pick<AgentManifest, "name" | "version" | "weight" | "defaultSkill"> {
@@ -33,8 +34,8 @@ export function chooseRoute(candidates: Candidate[], target: Target, random: num
   });
   if (!chosen) return undefined;
 
-  const { name: agent, version, outside, skills, defaultSkill } = chosen;
-  const skillId = target.skill ?? (skills.length === 1 ? skills[0]?.id : defaultSkill);
+  const { name: agent, version, outside, skills } = chosen;
+  const skillId = target.skill ?? defaultSkillId(chosen);
   return {
     agent,
     version,

@@ -19,7 +19,7 @@ function questionIn({ record: { head, status } }: Turn): Message | undefined {
   return head.state === "input-required" || head.state === "auth-required" ? status.message : undefined;
 }
 
-/** Answers the chat's open question, or else starts a turn. A message that the chat has already changes nothing. */
+/** Answers the chat's open question, or else starts a turn. A repeat of a stored message changes nothing. */
 export function sendToChat(
   runtime: Runtime,
   context: RequestContext,
@@ -33,7 +33,7 @@ export function sendToChat(
     if (known)
       return { turn: sent.redo ? await redo(runtime, context, sent, known, turns.slice(at)) : known, messageId };
 
-    // An earlier turn's confirmation still has its buttons, and a message far below them is not about it.
+    // A new message does not decline an earlier turn's confirmation, which its own buttons can still answer.
     const asking = turns.findLast((turn) => {
       const question = questionIn(turn);
       return question && (turn === turns.at(-1) || !confirmationIn(question));

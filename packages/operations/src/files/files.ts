@@ -12,6 +12,7 @@ import { z } from "zod";
 import type { Identity } from "../auth/identity.ts";
 import { requireScopes } from "../auth/permissions.ts";
 import { mayUseTask } from "../auth/token-limits.ts";
+import { isoTime } from "../iso-time.ts";
 import type { Operation } from "../operation.ts";
 import type { UrlHolder } from "../request-context.ts";
 
@@ -43,7 +44,7 @@ const uploadFile: Operation<{ caller: Identity; rootUrl: string }, UploadRequest
     const { filename, mediaType = "application/octet-stream" } = request;
     const { expiresAt, ...file } = await files.upload(caller, request.chunks, request.size);
     const url = await files.links.make(rootUrl, { ...file, filename, mediaType }, expiresAt);
-    return { url, filename, mediaType, size: file.size, expiresAt: new Date(expiresAt).toISOString() };
+    return { url, filename, mediaType, size: file.size, expiresAt: isoTime(expiresAt) };
   },
 };
 

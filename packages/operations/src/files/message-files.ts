@@ -1,12 +1,13 @@
 import { A2AError, MAX_PARTS, type Message } from "@longhaul/protocol";
-import type { RequestIdentity, Store } from "@longhaul/store";
 import {
   findInParts,
   type Link,
   Links,
   MissingFileError,
+  type RequestIdentity,
   readReference,
   replaceInParts,
+  type Store,
   toReference,
 } from "@longhaul/store";
 import type { RequestContext } from "../request-context.ts";

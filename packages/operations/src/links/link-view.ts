@@ -3,6 +3,7 @@ import { jsonObjectSchema } from "@longhaul/protocol";
 import type { TaskRecord, Tasks } from "@longhaul/store";
 import { type DecisionLink, type Head, type JournalEntry, type Wait, waitKey } from "@longhaul/task";
 import { z } from "zod";
+import { isoTime } from "../iso-time.ts";
 
 const ENTRIES_A_READ = 200;
 
@@ -41,7 +42,7 @@ export function viewOpen({ agent }: Head, wait: Wait, { person }: DecisionLink):
     person,
     prompt: textOf({ parts: prompt }),
     schema,
-    expiresAt: expiresAt === undefined ? undefined : new Date(expiresAt).toISOString(),
+    expiresAt: isoTime(expiresAt),
   };
 }
 
@@ -60,7 +61,7 @@ export async function viewClosed(tasks: Tasks, record: TaskRecord, link: Decisio
 }
 
 export function viewResult({ outcome, at: time }: Extract<JournalEntry, { type: "wait" }>): ClosedLink {
-  const at = new Date(time).toISOString();
+  const at = isoTime(time);
   if (outcome.type === "answer") return { state: "answered", by: outcome.by, at };
   if (outcome.type !== "decision") return { state: "expired", at };
   return { state: outcome.approved ? "approved" : "declined", by: outcome.by, note: outcome.note || undefined, at };

@@ -16,10 +16,9 @@ import { z } from "zod";
 import type { Identity } from "../auth/identity.ts";
 import { requireRole } from "../auth/permissions.ts";
 import type { Operation } from "../operation.ts";
-import { checkApprovalData } from "../operators/operator.ts";
 import { resumeRequestSchema } from "../operators/operator-requests.ts";
 import type { UrlHolder } from "../request-context.ts";
-import { checkFits } from "../tasks/accept-message.ts";
+import { checkApprovalData, checkFits } from "../schema-checks.ts";
 import { type ClosedLink, type OpenLink, viewClosed, viewOpen, viewResult, waitOf } from "./link-view.ts";
 
 const { note, data } = resumeRequestSchema.shape;
@@ -59,9 +58,9 @@ const readLink: Operation<LinkContext, LinkRequest, OpenLink | ClosedLink> = {
 };
 
 export interface LinkReply {
-  /** As it was sent. The same again is a repeat. */
+  /** The body as it was sent. A second reply with the same text is a repeat. */
   text: string;
-  /** As a `linkDecisionSchema` or a `linkAnswerSchema` would have it. */
+  /** The body in the shape that `linkDecisionSchema` or `linkAnswerSchema` reads. */
   json(link: OpenLink): unknown;
 }
 

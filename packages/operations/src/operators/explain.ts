@@ -1,6 +1,7 @@
 import type { Holdback, Store } from "@longhaul/store";
 import { type Head, isOfNotification, isTerminal, type Wait, type WaitKind } from "@longhaul/task";
 import { z } from "zod";
+import { isoTime } from "../iso-time.ts";
 
 const CODES = [
   "`running`; `queued` for a free slot; `no-worker` for its version; `worker-gone` and about to move.",
@@ -86,7 +87,7 @@ function explainWaits(head: Head): Explanation {
   if (!wait) return { code: "idle", text: "It has no run and no open wait. Pause and resume it to run it again." };
   const others = waits.length - 1;
   const more = others > 0 ? ` ${others} more ${others === 1 ? "wait is" : "waits are"} open.` : "";
-  const until = wait.expiresAt === undefined ? undefined : new Date(wait.expiresAt).toISOString();
+  const until = isoTime(wait.expiresAt);
   return { code: wait.kind, text: WAITS[wait.kind](wait, head) + more, until };
 }
 

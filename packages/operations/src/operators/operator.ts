@@ -1,5 +1,4 @@
-import { checkerFor, readValue } from "@longhaul/agent";
-import { A2AError, type Json } from "@longhaul/protocol";
+import { A2AError } from "@longhaul/protocol";
 import type { Store, TaskRecord } from "@longhaul/store";
 import {
   type Cause,
@@ -10,12 +9,12 @@ import {
   type Head,
   liftHold,
   pauseTask,
-  type Wait,
 } from "@longhaul/task";
 import type { Identity } from "../auth/identity.ts";
 import { requireApprover } from "../auth/permissions.ts";
 import { taskOperation } from "../operation.ts";
 import type { OperatorContext } from "../request-context.ts";
+import { checkApprovalData } from "../schema-checks.ts";
 import { taskNotFound } from "../tasks/own-task.ts";
 import { identify } from "../tasks/request-identity.ts";
 import { updateOnce } from "../tasks/update-once.ts";
@@ -128,10 +127,4 @@ function resumeAsSeen(
     if (approved !== false) checkApprovalData(approval, data);
     decideApproval(change, approval, approved ?? true, data);
   };
-}
-
-export function checkApprovalData({ name, schema }: Wait, data: Json | undefined): void {
-  const reading = schema && readValue(data, checkerFor(schema));
-  if (!reading || reading.ok) return;
-  throw new A2AError("INVALID_PARAMS", `data does not fit the approval ${JSON.stringify(name)}: ${reading.problem}`);
 }

@@ -10,6 +10,7 @@ import {
   type Wait,
 } from "@longhaul/task";
 import { z } from "zod";
+import { isoTime } from "../iso-time.ts";
 import { viewWebhook, webhookDetailsSchema } from "../webhooks/webhook-details.ts";
 import { explain, explanationSchema } from "./explain.ts";
 
@@ -124,8 +125,6 @@ export const taskDetailsSchema = standingSchema.extend({
 });
 export type TaskDetails = z.output<typeof taskDetailsSchema>;
 
-const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();
-
 export function viewHeadline(head: Head): z.output<typeof headlineSchema> {
   const { id, contextId, state, agent, version, skill, owner, startedAt, finishedAt, failure } = head;
   return {
@@ -137,9 +136,9 @@ export function viewHeadline(head: Head): z.output<typeof headlineSchema> {
     skill,
     owner,
     labels: head.labels,
-    createdAt: iso(head.createdAt),
-    startedAt: startedAt === undefined ? undefined : iso(startedAt),
-    finishedAt: finishedAt === undefined ? undefined : iso(finishedAt),
+    createdAt: isoTime(head.createdAt),
+    startedAt: isoTime(startedAt),
+    finishedAt: isoTime(finishedAt),
     restarts: head.generation?.restarts,
     held: head.held ?? false,
     failure: failure && { code: failure.code, message: failure.message },
@@ -194,9 +193,9 @@ export async function readTaskDetails(store: Store, record: TaskRecord, rootUrl?
 }
 
 export function viewTimelineEntry(entry: TimelineEntry): TaskDetails["timeline"][number] {
-  const at = iso(entry.at);
+  const at = isoTime(entry.at);
   if (entry.type !== "error" && entry.type !== "usage") return { ...entry, at };
-  return { ...entry, at, startedAt: entry.startedAt === undefined ? undefined : iso(entry.startedAt) };
+  return { ...entry, at, startedAt: isoTime(entry.startedAt) };
 }
 
 export function viewWait({
@@ -213,22 +212,22 @@ export function viewWait({
   return {
     id: name,
     kind,
-    since: iso(since),
-    expiresAt: expiresAt === undefined ? undefined : iso(expiresAt),
+    since: isoTime(since),
+    expiresAt: isoTime(expiresAt),
     prompt,
     schema,
     role,
     event: event && { type: event.type, key: event.key },
-    notified: notified && { ...notified, at: notified.at === undefined ? undefined : iso(notified.at) },
+    notified: notified && { ...notified, at: isoTime(notified.at) },
   };
 }
 
 export function viewStep(entry: JournalEntry): TaskDetails["steps"] {
   if (entry.type !== "step" && entry.type !== "step-failed") return [];
-  const step = { name: entry.name, attempts: entry.attempts, call: entry.call, endedAt: iso(entry.at) };
+  const step = { name: entry.name, attempts: entry.attempts, call: entry.call, endedAt: isoTime(entry.at) };
   return [
     entry.type === "step"
-      ? { ...step, outcome: "succeeded", startedAt: iso(entry.startedAt) }
+      ? { ...step, outcome: "succeeded", startedAt: isoTime(entry.startedAt) }
       : { ...step, outcome: "failed" },
   ];
 }
@@ -236,5 +235,5 @@ export function viewStep(entry: JournalEntry): TaskDetails["steps"] {
 export function viewDecision(entry: JournalEntry): TaskDetails["decisions"] {
   if (entry.type !== "wait" || entry.outcome.type !== "decision") return [];
   const { approved, by, note, data } = entry.outcome;
-  return [{ waitId: entry.name, approved, by, at: iso(entry.at), note: note || undefined, data }];
+  return [{ waitId: entry.name, approved, by, at: isoTime(entry.at), note: note || undefined, data }];
 }

@@ -1,6 +1,6 @@
-import { checkerFor, readValue } from "@longhaul/agent";
 import type { Store, TaskRecord } from "@longhaul/store";
-import { type Actor, isTerminal, nextTimer, type OutsideEvent, receiveEvents, type Wait } from "@longhaul/task";
+import { type Actor, isTerminal, nextTimer, receiveEvents } from "@longhaul/task";
+import { schemaProblem } from "../schema-checks.ts";
 
 export interface Delivered {
   /** There may be more to deliver at once. */
@@ -19,13 +19,9 @@ export async function deliverEvents(
   const result = await store.tasks.update(task, { actor, operation: "event" }, (change) => {
     // Another worker may have delivered the same events since the task was read.
     isStale = JSON.stringify(change.head.eventReader) !== reader;
-    if (!isStale && !isTerminal(change.head.state)) receiveEvents(change, unread, findProblem);
+    if (!isStale && !isTerminal(change.head.state))
+      receiveEvents(change, unread, ({ schema }, { data }) => schemaProblem(data, schema));
   });
   const { head } = result.outcome === "applied" ? result.version : task;
   return { hasMore: isStale || unread.isCut, nextTimer: nextTimer(head) };
-}
-
-function findProblem({ schema }: Wait, { data }: OutsideEvent): string | undefined {
-  const reading = schema && readValue(data, checkerFor(schema));
-  return reading && !reading.ok ? reading.problem : undefined;
 }

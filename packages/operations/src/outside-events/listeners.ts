@@ -1,7 +1,8 @@
-import { checkerFor, readValue } from "@longhaul/agent";
 import type { Json, JsonObject, ListenerManifest, SkillManifest } from "@longhaul/protocol";
 import type { KeptEvent, Store } from "@longhaul/store";
 import { digest, timeOfPosition } from "@longhaul/task";
+import { isoTime } from "../iso-time.ts";
+import { schemaProblem } from "../schema-checks.ts";
 import { DEFAULT_OWNER, type Started, startTask, type TriggerParts } from "../triggers/start-task.ts";
 
 export interface ListenerParts extends TriggerParts {
@@ -39,10 +40,8 @@ function listenerOf(agent: string, { id: skill, inputSchema }: SkillManifest, on
 
 /** Why an event cannot join a debounce or a batch, where it would spoil the task of the others. */
 export function findProblem({ inputSchema, batch, skill }: Listener, { data }: KeptEvent): string | undefined {
-  const reading = inputSchema && readValue(batch ? [data] : data, checkerFor(inputSchema));
-  return reading && !reading.ok
-    ? `The input does not fit the skill ${JSON.stringify(skill)}: ${reading.problem}`
-    : undefined;
+  const problem = schemaProblem(batch ? [data] : data, inputSchema);
+  return problem === undefined ? undefined : `The input does not fit the skill ${JSON.stringify(skill)}: ${problem}`;
 }
 
 /** Starts a listener's task for the event `last` or, with a batch, for `events`. A repeat of `name` gives the same task. */
@@ -72,6 +71,6 @@ export function startListener(
 }
 
 function describe({ id, type, key, source, position }: KeptEvent): Json {
-  const time = new Date(timeOfPosition(position)).toISOString();
+  const time = isoTime(timeOfPosition(position));
   return { id, type, ...(key !== undefined && { key }), ...(source !== undefined && { source }), time };
 }

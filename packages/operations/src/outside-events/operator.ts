@@ -1,11 +1,12 @@
-import { A2AError, eventKeySchema, eventTypeSchema, idSchema, jsonSchema, MAX_PAGE_SIZE } from "@longhaul/protocol";
+import { A2AError, eventKeySchema, eventTypeSchema, idSchema, jsonSchema } from "@longhaul/protocol";
 import { ANY_MISFIT, EVENT_LISTS, type EventLog, type KeptEvent, type Mark, type Store } from "@longhaul/store";
 import { timeOfPosition, topicOf } from "@longhaul/task";
 import { z } from "zod";
 import { requireRole } from "../auth/permissions.ts";
+import { isoTime } from "../iso-time.ts";
 import { operatorOperation } from "../operation.ts";
 import { keyword } from "../operators/queries/query-values.ts";
-import { readPageToken, writePageToken } from "../tasks/page-token.ts";
+import { pageFields, readPageToken, writePageToken } from "../tasks/page-token.ts";
 
 /** Of each kind, for one event. */
 const MOST_TASKS = 100;
@@ -20,8 +21,7 @@ const filterFields = {
 const querySchema = z.strictObject({
   ...filterFields,
   only: keyword(["misfits"]).optional().describe("Only the events that a task or a skill could not use."),
-  pageSize: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(50),
-  pageToken: z.string().optional(),
+  ...pageFields,
 });
 
 const tasksSchema = z.object({ count: z.int(), taskIds: z.array(z.string()).describe(`The first ${MOST_TASKS}.`) });
@@ -131,7 +131,7 @@ async function viewEvent(log: EventLog, event: KeptEvent): Promise<z.output<type
     tasks("started"),
     marks("misfit").then((found) => log.misfits(position, found)),
   ]);
-  const time = new Date(timeOfPosition(position)).toISOString();
+  const time = isoTime(timeOfPosition(position));
   return {
     id,
     type,

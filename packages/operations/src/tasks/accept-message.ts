@@ -1,13 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { checkerFor, readInput } from "@longhaul/agent";
 import { letOthersRun } from "@longhaul/infra";
 import {
   A2AError,
   type AgentManifest,
-  isJsonObject,
   type JsonObject,
   jsonSize,
   LARGE_JSON_SIZE,
+  longhaulMetadata,
   type Message,
   merge,
   type SendMessageRequest,
@@ -29,6 +28,7 @@ import { withinTokenLimits } from "../auth/token-limits.ts";
 import { withReferences } from "../files/message-files.ts";
 import type { RequestContext } from "../request-context.ts";
 import type { Runtime } from "../runtime.ts";
+import { checkFits } from "../schema-checks.ts";
 import { inlineWebhookOf } from "../webhooks/webhook-of.ts";
 import { activeExtensions, checkInputModes, checkOutputModes, chooseSkill } from "./negotiation.ts";
 import { byCaller, readOwnTask } from "./own-task.ts";
@@ -215,7 +215,7 @@ async function continueTask(send: Send, taskId: string): Promise<TaskRecord> {
   const overQuota = await runtime.store.quota.refusal(context.caller.tenant, message);
   await updateOnce(runtime.store, record, { cause: byCaller(context, "SendMessage"), request: identity }, (change) => {
     if (webhook) setWebhook(change, { ...webhook, after: record.lastEventId });
-    // The first look decides what the message is for. If another answer gets in before it, it is not for the next question.
+    // The first try decides which question the message answers. After a conflict it must not answer a later one.
     const question = decided && questionId === undefined ? undefined : findQuestion(change.head, questionId);
     questionId = question?.name;
     decided = true;
@@ -233,19 +233,14 @@ async function continueTask(send: Send, taskId: string): Promise<TaskRecord> {
 }
 
 function questionIdIn(metadata: JsonObject | undefined): string | undefined {
-  const questionId = isJsonObject(metadata?.longhaul) ? metadata.longhaul.questionId : undefined;
+  const { questionId } = longhaulMetadata({ metadata });
   if (questionId === undefined || typeof questionId === "string") return questionId;
   throw new A2AError("INVALID_PARAMS", "Invalid parameters: metadata.longhaul.questionId: expected string");
 }
 
 /** A calling task says how deep it is, so that a circle ends even if it leads through another installation. */
 function callDepthIn(metadata: JsonObject | undefined): number | undefined {
-  const depth = isJsonObject(metadata?.longhaul) ? metadata.longhaul.callDepth : undefined;
+  const depth = longhaulMetadata({ metadata }).callDepth;
   if (depth === undefined || (typeof depth === "number" && Number.isInteger(depth) && depth >= 0)) return depth;
   throw new A2AError("INVALID_PARAMS", "Invalid parameters: metadata.longhaul.callDepth: expected a whole number");
-}
-
-export function checkFits(message: Message, schema: JsonObject | undefined, refusal: string): void {
-  const reading = schema && readInput(message, checkerFor(schema));
-  if (reading && !reading.ok) throw new A2AError("INVALID_PARAMS", `${refusal}: ${reading.problem}`);
 }

@@ -1,5 +1,6 @@
 import type { GetTaskRequest, Task } from "@longhaul/protocol";
 import type { TaskRecord } from "@longhaul/store";
+import { isoTime } from "../iso-time.ts";
 import type { RequestContext } from "../request-context.ts";
 import type { Runtime } from "../runtime.ts";
 import { readOwnTask } from "./own-task.ts";
@@ -26,7 +27,7 @@ export async function describeTask(
 ): Promise<DescribedTask> {
   const record = await readOwnTask(runtime, context, id, { purpose: "snapshot" });
   const { skill, createdAt } = record.head;
-  return { task: await viewOf(runtime, context, record, 0), skill, createdAt: new Date(createdAt).toISOString() };
+  return { task: await viewOf(runtime, context, record, 0), skill, createdAt: isoTime(createdAt) };
 }
 
 async function viewOf(

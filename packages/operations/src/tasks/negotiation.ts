@@ -1,18 +1,27 @@
-import type { AgentManifest, SkillManifest } from "@longhaul/protocol";
-import { A2AError, type Message, type Part, type SendMessageRequest } from "@longhaul/protocol";
+import {
+  A2AError,
+  type AgentManifest,
+  type Message,
+  type Part,
+  type SendMessageRequest,
+  type SkillManifest,
+} from "@longhaul/protocol";
 
 /** The skill that a public card lists when all of the agent's own are extended. Naming it is like naming none. */
 export const GENERAL_SKILL_ID = "general";
 
-/** The skill that `metadata.skill` names; else the only one; else the agent's default. */
-export function chooseSkill(
-  { skills, defaultSkill }: AgentManifest,
-  { message, metadata }: SendMessageRequest,
-): SkillManifest {
+/** The skill of a request that names none: the only one, or else the agent's default. */
+export function defaultSkillId(agent: { skills: { id: string }[]; defaultSkill?: string }): string | undefined {
+  return agent.skills.length === 1 ? agent.skills[0]?.id : agent.defaultSkill;
+}
+
+/** The skill that `metadata.skill` names, or else the default one. */
+export function chooseSkill(agent: AgentManifest, { message, metadata }: SendMessageRequest): SkillManifest {
+  const { skills } = agent;
   const named = message.metadata?.skill ?? metadata?.skill;
   const listed = skills.filter(({ extended }) => !extended);
   const isGeneral = named === GENERAL_SKILL_ID && listed.length === 0 && !skills.some(({ id }) => id === named);
-  const id = (isGeneral ? undefined : named) ?? (skills.length === 1 ? skills[0]?.id : defaultSkill);
+  const id = (isGeneral ? undefined : named) ?? defaultSkillId(agent);
   const skill = skills.find((candidate) => candidate.id === id);
   if (skill) return skill;
   const problem =

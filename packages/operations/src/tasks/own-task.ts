@@ -1,5 +1,4 @@
-import type { AgentManifest } from "@longhaul/protocol";
-import { A2AError } from "@longhaul/protocol";
+import { A2AError, type AgentManifest } from "@longhaul/protocol";
 import type { Purpose, TaskRecord } from "@longhaul/store";
 import type { Cause } from "@longhaul/task";
 import { calledAgent } from "../agents/agents.ts";

@@ -1,5 +1,11 @@
-import { A2AError } from "@longhaul/protocol";
-import type { z } from "zod";
+import { A2AError, MAX_PAGE_SIZE } from "@longhaul/protocol";
+import { z } from "zod";
+
+/** The query parameters with which an operator pages through a list. */
+export const pageFields = {
+  pageSize: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(50),
+  pageToken: z.string().optional(),
+};
 
 export function writePageToken(position: object): string {
   return Buffer.from(JSON.stringify(position)).toString("base64url");

@@ -1,9 +1,9 @@
-import { checkerFor, readValue } from "@longhaul/agent";
 import { A2AError, type Json } from "@longhaul/protocol";
 import type { Store, TaskRecord } from "@longhaul/store";
 import { type Cause, deliverCallback, digest, findCallback } from "@longhaul/task";
 import type { Operation } from "../operation.ts";
 import type { UrlHolder } from "../request-context.ts";
+import { schemaProblem } from "../schema-checks.ts";
 
 export interface Callback {
   taskId: string;
@@ -30,7 +30,7 @@ async function postCallback(store: Store, { taskId, token, readBody }: Callback)
   const body = await readBody();
   const cause: Cause = { actor: { type: "callback", id: open.name }, operation: "callback" };
   let delivered = false;
-  // With a receipt and still open, it was opened again for a body that only the agent's own schema could refuse.
+  // A callback that has a receipt and is open was reopened, since the agent's own schema refused the first body.
   const options = { request: isRepeat ? undefined : request };
   await store.tasks.update(
     record,
@@ -39,12 +39,9 @@ async function postCallback(store: Store, { taskId, token, readBody }: Callback)
       const callback = findCallback(change.head, token);
       delivered = callback !== undefined;
       if (!callback) return;
-      const reading = callback.schema && readValue(body, checkerFor(callback.schema));
-      if (reading && !reading.ok) {
-        throw new A2AError(
-          "INVALID_PARAMS",
-          `The body does not fit the callback, which is still open: ${reading.problem}`,
-        );
+      const problem = schemaProblem(body, callback.schema);
+      if (problem !== undefined) {
+        throw new A2AError("INVALID_PARAMS", `The body does not fit the callback, which is still open: ${problem}`);
       }
       deliverCallback(change, callback, body);
     },

@@ -1,8 +1,7 @@
 import type { Caller } from "@longhaul/agent";
 import { A2AError } from "@longhaul/protocol";
 import { isTaskId, type Receipt, type RequestIdentity, type Store } from "@longhaul/store";
-import type { TaskVersion } from "@longhaul/task";
-import { digest } from "@longhaul/task";
+import { digest, type TaskVersion } from "@longhaul/task";
 import { contentDigest } from "./content-digest.ts";
 
 export interface Repeatable {

@@ -3,7 +3,7 @@ import { type Store, withOwnCopies, withStableFileNames } from "@longhaul/store"
 import { type Change, completeFromCache, type Head, type Owner } from "@longhaul/task";
 import { contentDigest } from "./content-digest.ts";
 
-/** Where a new task looks for a result, and offers its own. Undefined for a skill with no cache. */
+/** The key under which a new task looks for a cached result, and stores its own. Undefined for a skill with no cache. */
 export async function cacheFor(
   { codec }: Store,
   agent: AgentManifest,
@@ -19,7 +19,7 @@ export async function cacheFor(
   };
 }
 
-/** Completes the new task at once, if a result is on offer. */
+/** Completes the new task at once, if the cache has a fresh result. */
 export async function useCachedResult({ tasks, files }: Store, change: Change): Promise<void> {
   const { cache } = change.head;
   if (!cache) return;

@@ -9,7 +9,7 @@ import type { RequestContext } from "../request-context.ts";
 import type { SendMessage } from "../runtime.ts";
 
 /**
- * Who owns a task that nobody asked for. With no authentication that is every caller. With it, no credential has this
+ * The default owner of a trigger's task. With no authentication that is every caller. With it, no credential has this
  * subject, so only operators see the task.
  */
 export const DEFAULT_OWNER: Owner = { tenant: ANONYMOUS.tenant, subject: ANONYMOUS.subject };

@@ -1,19 +1,18 @@
-import { idSchema, MAX_PAGE_SIZE } from "@longhaul/protocol";
+import { idSchema } from "@longhaul/protocol";
 import { type Store, type TaskRecord, unlessUnreadable, type WebhookRecord } from "@longhaul/store";
 import { z } from "zod";
 import { operatorOperation, taskOperation } from "../operation.ts";
 import { byOperator } from "../operators/operator.ts";
 import { noteRequestSchema } from "../operators/operator-requests.ts";
 import { viewedTenant } from "../operators/queries/scope.ts";
-import { readPageToken, writePageToken } from "../tasks/page-token.ts";
+import { pageFields, readPageToken, writePageToken } from "../tasks/page-token.ts";
 import { configNotFound } from "./push-configs.ts";
 import { viewWebhook, webhookDetailsSchema } from "./webhook-details.ts";
 import { webhookKey } from "./webhook-of.ts";
 
 const failedDeliveriesQuerySchema = z.object({
   tenant: idSchema.optional().describe("Default: every tenant that you may view."),
-  pageSize: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(50),
-  pageToken: z.string().optional(),
+  ...pageFields,
 });
 
 const failedDeliveriesSchema = z.object({

@@ -1,5 +1,6 @@
 import type { TaskRecord, WebhookRecord } from "@longhaul/store";
 import { z } from "zod";
+import { isoTime } from "../iso-time.ts";
 
 const time = z.iso.datetime();
 
@@ -31,14 +32,14 @@ export function viewWebhook({ lastEventId }: TaskRecord, { taskId, webhook, prog
     destination: new URL(webhook.url).origin,
     protocolVersion: webhook.protocolVersion,
     delivered,
-    lastDeliveredAt: lastDeliveredAt === undefined ? undefined : new Date(lastDeliveredAt).toISOString(),
+    lastDeliveredAt: isoTime(lastDeliveredAt),
     pending: Math.max(0, lastEventId - cursor),
     retrying: retry && {
       eventId: cursor + 1,
       attempts: retry.attempts,
-      nextAttemptAt: new Date(retry.at).toISOString(),
+      nextAttemptAt: isoTime(retry.at),
       error: retry.error,
     },
-    failed: failed && { ...failed, at: new Date(failed.at).toISOString() },
+    failed: failed && { ...failed, at: isoTime(failed.at) },
   };
 }

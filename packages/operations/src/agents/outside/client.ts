@@ -8,7 +8,7 @@ import { profileOf } from "./profile.ts";
 const MAX_RESPONSE_BYTES: number = 64 * 1024 * 1024;
 const MAX_PROBLEM_LENGTH = 1000;
 
-/** The way to one outside agent. Every request, for a card or a token too, passes the destination check. */
+/** The client of one outside agent. Every request, for a card or a token too, passes the destination check. */
 export class OutsideClient {
   readonly #access: OutsideEndpoint;
   readonly #fetch: GuardedFetch;
@@ -21,7 +21,10 @@ export class OutsideClient {
     this.#fetch = guardedFetch(destinations);
   }
 
-  /** Makes one attempt, and throws an `OutsideError` if it fails. Retries are durable, and so is the breaker: neither is here. */
+  /**
+   * Makes one attempt, and throws an `OutsideError` if it fails. The client's own retries and circuit breaker are off:
+   * steps and polls retry durably, and the breaker is in the agent's stored record.
+   */
   async use<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
     const { url, credentials, timeoutMs } = this.#access;
     try {

@@ -31,7 +31,7 @@ export class OutsideError extends Error {
   }
 
   /** Whether the same request may succeed later. */
-  get mayPass(): boolean {
+  get isTransient(): boolean {
     return this.isDown || this.code === "RATE_LIMITED";
   }
 

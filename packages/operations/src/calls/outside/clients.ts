@@ -1,6 +1,5 @@
 import type { Client } from "@longhaul/client";
-import type { Destinations, Logger } from "@longhaul/infra";
-import { metrics } from "@longhaul/infra";
+import { type Destinations, type Logger, metrics } from "@longhaul/infra";
 import type { OutsideAgent, Store } from "@longhaul/store";
 import { LRUCache } from "lru-cache";
 import type { OutsideClient } from "../../agents/outside/client.ts";
@@ -25,13 +24,13 @@ export class OutsideClients {
 
   /** Throws an `OutsideError` if the agent refuses or cannot be reached. */
   async use<Result>(agent: OutsideAgent, work: (client: Client) => Promise<Result>): Promise<Result> {
-    const result = await this.useAside(agent, work);
+    const result = await this.useRecordingFailures(agent, work);
     await this.#recordCall(agent, undefined);
     return result;
   }
 
   /** For a request whose success does not show that calls work, such as the search between two failed sends. */
-  async useAside<Result>(agent: OutsideAgent, work: (client: Client) => Promise<Result>): Promise<Result> {
+  async useRecordingFailures<Result>(agent: OutsideAgent, work: (client: Client) => Promise<Result>): Promise<Result> {
     const outsideClient = await this.#clientFor(agent);
     return outsideClient.use(work).catch(async (error: unknown) => {
       // A refusal counts neither way: it may be the client's own, with no request made.

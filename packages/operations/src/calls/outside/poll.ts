@@ -1,5 +1,5 @@
 import type { Client, RequestOptions, TaskEvent } from "@longhaul/client";
-import { isJsonObject, type Task } from "@longhaul/protocol";
+import { longhaulMetadata, type Task } from "@longhaul/protocol";
 import type { OutsideAgent } from "@longhaul/store";
 import {
   asksCaller,
@@ -139,7 +139,7 @@ export class ChildPoll {
     if (taskId !== undefined) {
       await this.#use(agent, (client) => client.cancel(taskId, this.#call)).catch((error: unknown) => {
         // Any refusal is final: the task has ended, is gone, or cannot be canceled.
-        if (!(error instanceof OutsideError) || error.mayPass) throw error;
+        if (!(error instanceof OutsideError) || error.isTransient) throw error;
       });
     } else if (searchedAt === undefined) {
       // A send may still be on its way. If its answer comes, that makes the child due at once.
@@ -201,7 +201,7 @@ export class ChildPoll {
   }
 }
 
-function lastEventIdOf({ metadata }: Task): number | undefined {
-  const id = isJsonObject(metadata?.longhaul) ? metadata.longhaul.lastEventId : undefined;
+function lastEventIdOf(task: Task): number | undefined {
+  const id = longhaulMetadata(task).lastEventId;
   return typeof id === "number" ? id : undefined;
 }

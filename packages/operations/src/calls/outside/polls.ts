@@ -5,7 +5,7 @@ import { ChildPoll } from "./poll.ts";
 
 const MOST_REQUESTS_TO_ONE_AGENT = 64;
 const MOST_SUBSCRIPTIONS = 1000;
-const STEP_ASIDE_MS = 1000;
+const RETRY_WHEN_FULL_MS = 1000;
 
 /** Keeps a worker's polls within bounds. Each agent has an allowance of its own, so one that hangs holds up no other. */
 export class ChildPolls {
@@ -21,7 +21,8 @@ export class ChildPolls {
   async take(parent: Head, child: Child, signal: AbortSignal): Promise<number | undefined> {
     const requests = this.#requests.get(child.agent) ?? new Set();
     this.#requests.set(child.agent, requests);
-    if (requests.size >= MOST_REQUESTS_TO_ONE_AGENT) return this.#parts.store.clock.now() + randomInt(STEP_ASIDE_MS);
+    if (requests.size >= MOST_REQUESTS_TO_ONE_AGENT)
+      return this.#parts.store.clock.now() + randomInt(RETRY_WHEN_FULL_MS);
 
     const poll = new ChildPoll(this.#parts, parent, child, signal);
     requests.add(poll);

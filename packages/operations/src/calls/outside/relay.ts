@@ -45,8 +45,8 @@ export async function relaySnapshots({ parents, parentId, key, cursor, events }:
 }
 
 /**
- * For a Longhaul. Events pile up only while a commit is in flight. Ends when the task stops at or after the event
- * `known`, or when the parent takes no more from us.
+ * For a Longhaul agent, whose events are numbered. They pile up only while a commit is in flight. Ends when the
+ * task stops at or after the event `known`, or when the parent takes no more from us.
  */
 export async function relayEvents({ parents, parentId, key, cursor, events }: Feed, known: number): Promise<void> {
   let next: Relay = { from: cursor, to: cursor, updates: [] };

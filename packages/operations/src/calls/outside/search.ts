@@ -3,6 +3,7 @@ import type { Task } from "@longhaul/protocol";
 import type { OutsideAgent } from "@longhaul/store";
 import type { OutsideChild } from "@longhaul/task";
 import { OutsideError } from "../../agents/outside/errors.ts";
+import { isoTime } from "../../iso-time.ts";
 import type { OutsideClients } from "./clients.ts";
 
 const PAGE_SIZE = 100;
@@ -11,7 +12,7 @@ const MOST_PAGES = 10;
 const CLOCK_SKEW_MS = 300_000;
 
 /** After these, the list is worth asking for again. Any other failure means that the agent has none for us. */
-const PASSING = ["NETWORK", "TIMEOUT", "UNAVAILABLE", "RATE_LIMITED"];
+const TRANSIENT = ["NETWORK", "TIMEOUT", "UNAVAILABLE", "RATE_LIMITED"];
 
 /** A Longhaul takes any context id, which makes its child easy to find. A2A asks clients not to make one up for others. */
 export function contextFor({ profile }: OutsideAgent, { contextId, messageId }: OutsideChild): string | undefined {
@@ -30,10 +31,10 @@ export async function searchForChild(
   call: RequestOptions,
 ): Promise<string | undefined> {
   const contextId = contextFor(agent, child);
-  const statusTimestampAfter = contextId ? undefined : new Date(child.since - CLOCK_SKEW_MS).toISOString();
+  const statusTimestampAfter = contextId ? undefined : isoTime(child.since - CLOCK_SKEW_MS);
   const filter = { ...call, contextId, statusTimestampAfter, pageSize: PAGE_SIZE };
   try {
-    return await clients.useAside(agent, async (client) => {
+    return await clients.useRecordingFailures(agent, async (client) => {
       let pageToken: string | undefined;
       for (let page = 0; page < MOST_PAGES && pageToken !== ""; page++) {
         const { tasks, nextPageToken } = await client.list({ ...filter, pageToken, historyLength: 100 });
@@ -43,6 +44,6 @@ export async function searchForChild(
       }
     });
   } catch (error) {
-    if (!(error instanceof OutsideError) || PASSING.includes(error.code)) throw error;
+    if (!(error instanceof OutsideError) || TRANSIENT.includes(error.code)) throw error;
   }
 }

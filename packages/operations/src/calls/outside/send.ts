@@ -2,8 +2,7 @@ import { FatalError, textOf } from "@longhaul/agent";
 import type { Client, Reply } from "@longhaul/client";
 import { activeTrace } from "@longhaul/infra";
 import type { Task } from "@longhaul/protocol";
-import type { OutsideAgent } from "@longhaul/store";
-import { outlastOutage } from "@longhaul/store";
+import { type OutsideAgent, outlastOutage } from "@longhaul/store";
 import {
   adoptChild,
   asksCaller,
@@ -53,7 +52,7 @@ async function deliver(parts: OutsideParts, sending: Sending): Promise<Delivery>
   try {
     return await (message.taskId === undefined ? send.start(child) : send.answer(message.taskId));
   } catch (error) {
-    if (!(error instanceof OutsideError) || error.mayPass) throw error;
+    if (!(error instanceof OutsideError) || error.isTransient) throw error;
     if (error.code === "RESPONSE_TOO_LARGE") return { oversized: true };
     return { refusal: error.message, tooLate: ["UNSUPPORTED_OPERATION", "TASK_NOT_FOUND"].includes(error.code) };
   }

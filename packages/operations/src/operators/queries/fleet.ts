@@ -2,6 +2,7 @@ import type { Store } from "@longhaul/store";
 import { z } from "zod";
 import { DEFAULT_TENANT, type Identity } from "../../auth/identity.ts";
 import { hasGlobalRole } from "../../auth/roles.ts";
+import { isoTime } from "../../iso-time.ts";
 import { viewedTenant } from "./scope.ts";
 import { findStranded, findVersionsInUse } from "./stranded.ts";
 
@@ -57,7 +58,7 @@ export async function readFleet(store: Store, caller: Identity): Promise<Fleet> 
     workers: workers.map(({ id, host, startedAt, slots, running, manifests }) => ({
       id,
       ...(isHost && { host, running }),
-      startedAt: new Date(startedAt).toISOString(),
+      startedAt: isoTime(startedAt),
       slots,
       agents: manifests.map(({ name, version }) => ({ name, version })),
     })),

@@ -2,6 +2,7 @@ import { AUDIENCES, awaitedPerson, type Store } from "@longhaul/store";
 import { isAnsweredByCaller } from "@longhaul/task";
 import { z } from "zod";
 import type { Identity } from "../../auth/identity.ts";
+import { isoTime } from "../../iso-time.ts";
 import { readWithinBudget } from "../../tasks/page-budget.ts";
 import { readPageToken, writePageToken } from "../../tasks/page-token.ts";
 import { viewWait, waitSchema } from "../task-details.ts";
@@ -58,7 +59,7 @@ export async function readInbox(
     const waits = [...head.waits.filter(({ kind }) => kind === "approval"), ...head.waits.filter(isAnsweredByCaller)];
     return {
       for: awaited.who,
-      since: new Date(awaited.since).toISOString(),
+      since: isoTime(awaited.since),
       waits: await store.files.links.insert(head.id, waits.slice(0, MAX_WAITS_SHOWN).map(viewWait), rootUrl),
       task: await summaries.of(head),
     };

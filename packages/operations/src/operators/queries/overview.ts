@@ -2,6 +2,7 @@ import type { Store, Tally } from "@longhaul/store";
 import { STATES, type State } from "@longhaul/task";
 import { z } from "zod";
 import type { Identity } from "../../auth/identity.ts";
+import { isoTime } from "../../iso-time.ts";
 import { keyword } from "./query-values.ts";
 import { scopeOf, scopeQuerySchema } from "./scope.ts";
 
@@ -68,7 +69,7 @@ export async function readOverview(store: Store, caller: Identity, query: Overvi
     agents: scope.agents.map((agent) => ({ agent, ...sumEnds(tallies.filter((tally) => tally.agent === agent)) })),
     stepMs,
     points: steps.map((step) => ({
-      at: new Date(step.start).toISOString(),
+      at: isoTime(step.start),
       queued: step.queued,
       ...sumEnds(step.tallies),
     })),

@@ -24,7 +24,7 @@ export const stateListSchema = z
   .pipe(z.array(z.enum(STATES)).min(1, "expected a state"));
 
 /** In a query string, the `+` of a zone arrives as a space. */
-function isoTime(typed: string): string {
+function normalizeTime(typed: string): string {
   return typed
     .trim()
     .toUpperCase()
@@ -35,7 +35,7 @@ function isoTime(typed: string): string {
 /** A date, or a time with its zone. Gives milliseconds since 1970. */
 export const momentSchema = z
   .preprocess(
-    (value) => (typeof value === "string" ? isoTime(value) : value),
+    (value) => (typeof value === "string" ? normalizeTime(value) : value),
     z.union(
       [z.iso.datetime({ offset: true }), z.iso.datetime({ offset: true, precision: -1 }), z.iso.date()],
       "expected a time such as 2030-01-31T09:00:00Z, or a date",

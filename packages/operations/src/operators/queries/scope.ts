@@ -1,9 +1,10 @@
-import { idSchema, MAX_PAGE_SIZE } from "@longhaul/protocol";
+import { idSchema } from "@longhaul/protocol";
 import type { CatalogScope, Store } from "@longhaul/store";
 import { z } from "zod";
 import type { Identity } from "../../auth/identity.ts";
 import { requireRole } from "../../auth/permissions.ts";
 import { hasGlobalRole } from "../../auth/roles.ts";
+import { pageFields } from "../../tasks/page-token.ts";
 
 // Strict, since a misspelt filter must not give a list of everything.
 export const scopeQuerySchema = z.strictObject({
@@ -12,10 +13,7 @@ export const scopeQuerySchema = z.strictObject({
 });
 export type ScopeQuery = z.output<typeof scopeQuerySchema>;
 
-export const pageQuerySchema = scopeQuerySchema.extend({
-  pageSize: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(50),
-  pageToken: z.string().optional(),
-});
+export const pageQuerySchema = scopeQuerySchema.extend(pageFields);
 
 export const positionSchema = z.object({ time: z.int().min(0), id: z.uuid() });
 

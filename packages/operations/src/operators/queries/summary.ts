@@ -1,6 +1,5 @@
 import type { Json } from "@longhaul/protocol";
-import type { Store } from "@longhaul/store";
-import { MissingFileError, UnreadableError } from "@longhaul/store";
+import { MissingFileError, type Store, UnreadableError } from "@longhaul/store";
 import type { Head } from "@longhaul/task";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";

@@ -16,8 +16,8 @@ import {
   viewTimelineEntry,
 } from "../task-details.ts";
 
-/** Only commits with events are announced, so the rest are found by looking. */
-const LOOK_EVERY_MS = 500;
+/** Only commits with events are announced, so the stream polls for the rest. */
+const POLL_EVERY_MS = 500;
 /** What happens within this time goes out as one frame. */
 const GATHER_MS = 40;
 const MAX_EVENTS_PER_FRAME = 1000;
@@ -51,17 +51,17 @@ async function* frames(runtime: Runtime, context: Reader, record: TaskRecord, fi
   if (endsAtOnce) return;
 
   const watch = watchRequest(runtime, context);
-  let nap = new AbortController();
-  const stopListening = store.tasks.onEvents(id, () => nap.abort());
+  let wake = new AbortController();
+  const stopListening = store.tasks.onEvents(id, () => wake.abort());
   try {
     while (!watch.signal.aborted) {
-      nap = new AbortController();
+      wake = new AbortController();
       const update = await follower.next();
       if (update)
         yield [{ id: follower.lastEventId, frame: await store.files.links.insert(id, { update }, context.rootUrl) }];
       if (follower.isBehind) continue;
       if (update && isOver(update.standing)) return;
-      await delay(LOOK_EVERY_MS - GATHER_MS, undefined, { signal: nap.signal }).catch(() => {});
+      await delay(POLL_EVERY_MS - GATHER_MS, undefined, { signal: wake.signal }).catch(() => {});
       await delay(GATHER_MS);
     }
   } finally {

@@ -1,5 +1,6 @@
 import { type JournalEntry, mergeUsage, type TimelineEntry, type Usage } from "@longhaul/task";
 import { z } from "zod";
+import { isoTime } from "../../iso-time.ts";
 import { amountsSchema } from "../queries/usage.ts";
 import { hideSecrets } from "./result-json.ts";
 
@@ -26,9 +27,6 @@ type Attempt = z.output<typeof attemptSchema>;
 
 export type EndedStep = Extract<JournalEntry, { type: "step" | "step-failed" }>;
 
-const iso = (time: number | undefined): string | undefined =>
-  time === undefined ? time : new Date(time).toISOString();
-
 /** A task's attempts. The journal has those that succeeded, and the timeline all that is known of the others. */
 export class Attempts {
   readonly #byStep: Map<string, Map<string, Attempt>> = new Map();
@@ -39,7 +37,7 @@ export class Attempts {
       if (entry.type === "usage") this.#add(entry.step, entry.attempt, entry.startedAt, entry.usage);
       if (entry.type !== "error" || entry.step === undefined) continue;
       const attempt = this.#add(entry.step, entry.attempt ?? 1, entry.startedAt);
-      Object.assign(attempt, { outcome: "failed", endedAt: iso(entry.at), error: viewError(entry.message) });
+      Object.assign(attempt, { outcome: "failed", endedAt: isoTime(entry.at), error: viewError(entry.message) });
     }
   }
 
@@ -51,11 +49,11 @@ export class Attempts {
   addEnd(end: EndedStep): void {
     if (end.type === "step") {
       const attempt = this.#add(end.name, end.attempts, end.startedAt, end.usage);
-      Object.assign(attempt, { outcome: "succeeded", endedAt: iso(end.at) });
+      Object.assign(attempt, { outcome: "succeeded", endedAt: isoTime(end.at) });
     } else if (!this.#byStep.has(end.name)) {
       // A rerun keeps a failure that was caught, but not the timeline.
       const attempt = this.#add(end.name, end.attempts, undefined);
-      Object.assign(attempt, { outcome: "failed", endedAt: iso(end.at), error: viewError(end.error.message) });
+      Object.assign(attempt, { outcome: "failed", endedAt: isoTime(end.at), error: viewError(end.error.message) });
     }
   }
 
@@ -69,7 +67,7 @@ export class Attempts {
   #add(step: string, number: number, startedAt: number | undefined, usage: Usage[] = []): Attempt {
     const attempts = this.#byStep.get(step) ?? new Map<string, Attempt>();
     const key = `${number} ${startedAt}`;
-    const attempt = attempts.get(key) ?? { number, outcome: "unfinished", startedAt: iso(startedAt), usage: [] };
+    const attempt = attempts.get(key) ?? { number, outcome: "unfinished", startedAt: isoTime(startedAt), usage: [] };
     attempt.usage = mergeUsage([...attempt.usage, ...usage]);
     this.#byStep.set(step, attempts.set(key, attempt));
     return attempt;

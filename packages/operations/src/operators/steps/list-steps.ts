@@ -1,10 +1,9 @@
-import { MAX_PAGE_SIZE } from "@longhaul/protocol";
 import type { TaskRecord, Tasks } from "@longhaul/store";
 import { usageByModel } from "@longhaul/task";
 import { z } from "zod";
 import { hasRole } from "../../auth/roles.ts";
 import { taskOperation } from "../../operation.ts";
-import { readPageToken, writePageToken } from "../../tasks/page-token.ts";
+import { pageFields, readPageToken, writePageToken } from "../../tasks/page-token.ts";
 import { taskIdSchema } from "../operator-requests.ts";
 import { amountsSchema } from "../queries/usage.ts";
 import { Attempts, attemptSchema, type EndedStep, outcomeSchema, usageListSchema } from "./attempts.ts";
@@ -49,8 +48,7 @@ export const listStepsOperation = taskOperation({
     "In the order in which they ended. Then come the unfinished ones that have an error or usage. In a result, a Date, URL, BigInt or NaN is shown as text, a Set or Map as a list, bytes as `[3 bytes]`, and an object inside itself as `[circular]`.",
   input: z.strictObject({
     ...taskIdSchema.shape,
-    pageSize: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(50),
-    pageToken: z.string().optional(),
+    ...pageFields,
     name: z.string().optional().describe("Only the step of this name, if it has ended."),
     maxResultBytes: z.coerce
       .number()

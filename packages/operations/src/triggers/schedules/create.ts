@@ -10,8 +10,8 @@ import { ANONYMOUS, type Identity } from "../../auth/identity.ts";
 import { requireRole, requireScopes } from "../../auth/permissions.ts";
 import type { OperatorContext } from "../../request-context.ts";
 import type { Runtime } from "../../runtime.ts";
-import { checkFits } from "../../tasks/accept-message.ts";
-import { checkInputModes } from "../../tasks/negotiation.ts";
+import { checkFits } from "../../schema-checks.ts";
+import { checkInputModes, defaultSkillId } from "../../tasks/negotiation.ts";
 import { messageOfInput, requiredScopes } from "../start-task.ts";
 import { GRACE_MS, tickAfter } from "./decisions.ts";
 
@@ -36,10 +36,7 @@ export async function createSchedule(
   requireRightToActFor(caller, owner);
 
   const agent = await findAgent(runtime, request.agent);
-  const skill = findSkill(
-    agent.skills,
-    request.skill ?? (agent.skills.length === 1 ? agent.skills[0]?.id : agent.defaultSkill),
-  );
+  const skill = findSkill(agent.skills, request.skill ?? defaultSkillId(agent));
   const what = `The skill ${JSON.stringify(skill.id)}`;
   const scopes = requiredScopes(agent, skill.id);
   requireScopes(caller, scopes, what);

@@ -61,7 +61,7 @@ export function adopt(known: Declarations | undefined, live: Build[], now: numbe
   return { agent: top.manifest.name, schedules: top.schedules, adoptedAt: now, replaced };
 }
 
-/** The schedule with this id as the declarations have it. It keeps its pause and its past. */
+/** The schedule with this id as the declarations have it. It keeps its pause and its runs. */
 export function conform(
   id: string,
   known: Schedule | undefined,

@@ -2,6 +2,7 @@ import type { Logger } from "@longhaul/infra";
 import type { AgentManifest } from "@longhaul/protocol";
 import type { Schedule, Store, Tick } from "@longhaul/store";
 import { isTerminal } from "@longhaul/task";
+import { isoTime } from "../../iso-time.ts";
 import type { SendMessage } from "../../runtime.ts";
 import { type Started, startTask } from "../start-task.ts";
 import { hasWork, recordStart, takeTicks } from "./decisions.ts";
@@ -124,7 +125,7 @@ export class Scheduler {
       scopes,
       input: rule.input,
       labels: { ...rule.labels, schedule: id },
-      metadata: { scheduledAt: new Date(at).toISOString() },
+      metadata: { scheduledAt: isoTime(at) },
       key: `schedule ${id} ${request === undefined ? at : `request ${request}`}`,
       since: at,
     });

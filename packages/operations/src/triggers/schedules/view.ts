@@ -2,7 +2,7 @@ import { jsonSchema, type Schedule as ScheduleView } from "@longhaul/protocol";
 import { isOutage, type Schedule, type ScheduleRun, type Store } from "@longhaul/store";
 import type { State } from "@longhaul/task";
 import { z } from "zod";
-import { isoTime } from "../../audit/record.ts";
+import { isoTime } from "../../iso-time.ts";
 
 const time = z.iso.datetime();
 
@@ -61,10 +61,10 @@ export async function viewSchedule(
     owner,
     ...rule,
     timeZone: rule.cron === undefined ? undefined : rule.timeZone,
-    at: rule.at === undefined ? undefined : isoTime(rule.at),
+    at: isoTime(rule.at),
     paused,
     createdAt: isoTime(createdAt),
-    nextRunAt: paused || nextAt === undefined ? undefined : isoTime(nextAt),
+    nextRunAt: paused ? undefined : isoTime(nextAt),
     waiting: waiting.length,
     lastRun: runs[0],
     runs,
