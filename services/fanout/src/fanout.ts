@@ -17,7 +17,7 @@ export interface FanoutOptions {
   log: Logger;
   /** What links to files start with. Default: where each request was sent. */
   publicUrl?: string;
-  /** The silence after which a stream gets a comment. */
+  /** The silence after which a stream gets a comment. Stock Python clients give up after 5 s of it. */
   heartbeatMs: number;
 }
 
