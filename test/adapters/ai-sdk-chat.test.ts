@@ -81,6 +81,19 @@ test("a result that is over the bound is left out, and its call is not", async (
   expect(prompts.at(-1).slice(1, 3)).toEqual(["assistant: [pay]", expect.stringContaining("The call has run.")]);
 });
 
+test("a stored result that the tool's toModelOutput cannot read is left out, and later turns go on", async () => {
+  let toModelOutput = ({ output }) => ({ type: "text", value: output });
+  const { say, prompts } = await chatting({ pay: { toModelOutput: (call) => toModelOutput(call) } });
+  await say("Pay");
+  // As after a deploy in which the tool's result has become an object.
+  toModelOutput = ({ output }) => ({ type: "text", value: output.receipt.id });
+  expect((await say("Thanks")).state).toBe("completed");
+  expect(prompts.at(-1).slice(1, 3)).toEqual([
+    "assistant: [pay]",
+    "tool: The call succeeded. Its result cannot be shown.",
+  ]);
+});
+
 test.each(["steer", "cancel"])("after a %s, the next turn has the tool call and the text so far", async (how) => {
   const { harness, say, start, prompts, ran, written } = await chatting({ steer: true, afterTool: ENDLESS });
   const first = await start("Pay");

@@ -1,6 +1,6 @@
 import { type Json, type Part, readTypedPart, type Task, toJsonValue } from "@longhaul/protocol";
-import type { ToolSet } from "ai";
 import { TEXT_GAP } from "../live-output.ts";
+import type { Loop } from "../loop.ts";
 import { parseInput } from "../response.ts";
 import type { PromptMessage } from "../sdk-types.ts";
 import { textOfParts } from "./attachments.ts";
@@ -8,6 +8,8 @@ import type { ModelCall, Outcome, RecordedLoop } from "./records.ts";
 
 type AssistantContent = Extract<PromptMessage, { role: "assistant" }>["content"];
 type ToolResult = Extract<AssistantContent[number], { type: "tool-result" }>;
+
+const UNREADABLE_RESULT = "The call succeeded. Its result cannot be shown.";
 
 function said(role: "user" | "assistant", text: string): PromptMessage[] {
   return text.trim() === "" ? [] : [{ role, content: [{ type: "text", text }] }];
@@ -17,7 +19,7 @@ function said(role: "user" | "assistant", text: string): PromptMessage[] {
 export async function answerMessages(
   task: Task,
   { calls, hasScopes }: RecordedLoop,
-  { tools, artifact }: { tools: ToolSet | undefined; artifact: string | false },
+  loop: Loop,
 ): Promise<PromptMessage[]> {
   const { history = [], artifacts = [] } = task;
   const isConfirmation = (at: number): boolean =>
@@ -36,13 +38,13 @@ export async function answerMessages(
     .filter((text) => text !== "")
     .join(TEXT_GAP);
   // A call that a cancel has cut off has no record. What the caller saw of it is in the artifact.
-  const shown = textOf(artifacts.find(({ artifactId }) => artifactId === artifact) ?? { parts: [] });
+  const shown = textOf(artifacts.find(({ artifactId }) => artifactId === loop.artifact) ?? { parts: [] });
   const rest = shown.startsWith(recordedText) ? shown.slice(recordedText.length).trimStart() : "";
-  const loop = await Promise.all(calls.map((call) => messagesOfCall(call, tools)));
-  return [...dialogue, ...loop.flat(), ...said("assistant", rest)];
+  const ofCalls = await Promise.all(calls.map((call) => messagesOfCall(call, loop)));
+  return [...dialogue, ...ofCalls.flat(), ...said("assistant", rest)];
 }
 
-async function messagesOfCall({ content, outcomes }: ModelCall, tools: ToolSet | undefined): Promise<PromptMessage[]> {
+async function messagesOfCall({ content, outcomes }: ModelCall, loop: Loop): Promise<PromptMessage[]> {
   const spoken: AssistantContent = [];
   const results: ToolResult[] = [];
   for (const [position, part] of content.entries()) {
@@ -58,7 +60,7 @@ async function messagesOfCall({ content, outcomes }: ModelCall, tools: ToolSet |
       const input = parseInput(part.input);
       spoken.push({ type: "tool-call", toolCallId, toolName, input, providerExecuted, providerOptions });
       const outcome = outcomes.get(position);
-      const output = outcome && (await outputOf(outcome, tools?.[toolName], { toolCallId, input }));
+      const output = outcome && (await outputOf(outcome, loop, { toolName, toolCallId, input }));
       if (output) results.push({ type: "tool-result", toolCallId, toolName, output });
     }
   }
@@ -69,24 +71,32 @@ async function messagesOfCall({ content, outcomes }: ModelCall, tools: ToolSet |
 /** A tool's `toModelOutput` may keep things from the model, so it applies here too. */
 async function outputOf(
   outcome: Outcome,
-  tool: ToolSet[string] | undefined,
-  call: { toolCallId: string; input: unknown },
+  { ctx, tools }: Loop,
+  { toolName, ...call }: { toolName: string; toolCallId: string; input: unknown },
 ): Promise<ToolResult["output"]> {
   if ("error" in outcome) return { type: "error-text", value: outcome.error };
   const { output } = outcome;
+  const tool = tools?.[toolName];
   if (!tool?.toModelOutput) {
     return typeof output === "string" ? { type: "text", value: output } : { type: "json", value: jsonOf(output) };
   }
-  const made = await tool.toModelOutput({ ...call, output });
-  if (made.type !== "content") return made;
-  return { type: "text", value: made.value.map((part) => (part.type === "text" ? part.text : "[A file]")).join("\n") };
+  try {
+    const made = await tool.toModelOutput({ ...call, output });
+    if (made.type !== "content") return made;
+    const texts = made.value.map((part) => (part.type === "text" ? part.text : "[A file]"));
+    return { type: "text", value: texts.join("\n") };
+  } catch (error) {
+    // The result may be that of an older version of the tool. Throwing would fail every turn whose history has it.
+    ctx.log.warn("toModelOutput threw for an earlier turn's result, so the model does not get it", { toolName, error });
+    return { type: "text", value: UNREADABLE_RESULT };
+  }
 }
 
 function jsonOf(value: unknown): Json {
   try {
     return toJsonValue(value);
   } catch {
-    return "The call succeeded. Its result cannot be shown.";
+    return UNREADABLE_RESULT;
   }
 }
 
