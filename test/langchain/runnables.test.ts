@@ -100,6 +100,24 @@ test("an agent calls agents as tools in parallel, their questions go up, and a c
   expect(prompts).toHaveLength(2);
 });
 
+test("an agent calls an agent as a tool when the provider's id of the call has thousands of characters", async () => {
+  const { model } = await modelOf(usesTools({ name: "stock", arguments: { message: "Tea" } }));
+  const longIds = createMiddleware({
+    name: "longIds",
+    async wrapModelCall(request, handler) {
+      const answer = await handler(request);
+      for (const call of answer.tool_calls) call.id += "x".repeat(3000);
+      return answer;
+    },
+  });
+  const tools = [agentTool("stock", { name: "stock", description })];
+  const main = skillOf(createAgent({ model, tools, middleware: [longIds] }));
+  const harness = await harnessOf(redis, [main, agentOf("stock", () => "3 boxes")]);
+
+  const sent = await harness.send("What is left?", { agent: "main" });
+  expect(sent).toMatchObject({ state: "completed", result: "Got 3 boxes" });
+});
+
 test("the human-in-the-loop middleware asks an operator about each tool call", async () => {
   const paid = [];
   const pay = tool(({ to }) => `paid ${paid.push(to)}`, {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { type StructuredToolInterface, tool } from "@langchain/core/tools";
 import type { CallOptions, CallTarget } from "@longhaul/agent";
 import type { Client } from "@longhaul/client";
@@ -14,11 +15,19 @@ export interface AgentToolOptions {
   schema?: z.ZodObject;
 }
 
+/** No name of a call can hold a longer id. Tasks store the shorter ones in their names, so this must not be lowered. */
+const MAX_ID_LENGTH = 1000;
+
 const TEXT = { message: z.string().describe("What to say to the agent") };
 const ANSWER = { replyToTask: z.string().nullish().describe("Only to answer a question: the task that asked it") };
 
 function contentOf(schema: z.ZodObject | undefined, args: Record<string, unknown>): string | { data: Json } {
   return schema ? { data: toJsonValue(args) } : String(args.message);
+}
+
+/** Some providers put a signature of thousands of characters in a tool call's id. */
+function shortId(id = ""): string {
+  return id.length > MAX_ID_LENGTH ? createHash("sha256").update(id).digest("base64url") : id;
 }
 
 function isClient(agent: Client | CallTarget): agent is Client {
@@ -60,7 +69,7 @@ function callTool(
         );
       }
       // The tool call's id is in the checkpoint, so it is the same after a crash.
-      const callName = [name, config.toolCall?.id].join(" ").trim();
+      const callName = `${name} ${shortId(config.toolCall?.id)}`.trim();
       const { artifacts, text } = await ctx.call(callName, target, contentOf(schema, args), options);
       return textOfParts(artifacts.flatMap(({ parts }) => parts)) || text;
     },
