@@ -4,9 +4,9 @@ import { hostname } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Agent } from "@longhaul/agent";
 import { RunCache, runningCode } from "@longhaul/engine";
-import { type Logger, metrics, readSettings, shortenable } from "@longhaul/infra";
+import { type Logger, readSettings, shortenable } from "@longhaul/infra";
 import { Calls, Operations, Scheduler } from "@longhaul/operations";
-import { isOutage, outlastOutage, type Store, type WorkerPresence } from "@longhaul/store";
+import { outlastOutage, type Store } from "@longhaul/store";
 import semver from "semver";
 import { AgendaRunner } from "./agenda/agenda-runner.ts";
 import { removalHandlers, workHandlers } from "./agenda/handlers.ts";
@@ -15,14 +15,14 @@ import { CrashTrace, type Scene } from "./crashes/crash-trace.ts";
 import { containStrayErrors } from "./crashes/stray-errors.ts";
 import { Suspects } from "./crashes/suspects.ts";
 import { Intake } from "./intake.ts";
-import { capsOf, sweepLimits } from "./limits.ts";
+import { capsOf } from "./limits.ts";
+import { keepAnnouncing, register } from "./registration.ts";
 import { Runner } from "./runner.ts";
 import { Slots } from "./slots.ts";
 import { replaceDeadWorkers, type TakeoverOptions } from "./takeover.ts";
 import type { PushSettings } from "./webhooks/client.ts";
 import { WebhookSender } from "./webhooks/sender.ts";
 
-const ANNOUNCE_EVERY_MS = 1000;
 /** After the grace period: the time that the last commits get, if Redis is there to take them. */
 const HAND_OVER_MS = 2000;
 
@@ -60,7 +60,7 @@ export interface Worker {
 
 /** Resolves once the agents are registered. */
 export async function startWorker({ store, agents, concurrency, debug, ...options }: WorkerOptions): Promise<Worker> {
-  refuseTwins(agents);
+  checkAgents(agents);
   const workerId = randomBytes(6).toString("hex");
   const log = options.log.child({ workerId });
   // The agents share one event loop, so the one that blocks it longest sets the lease of all.
@@ -98,7 +98,6 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   });
   await outlastOutage(() => store.agenda.put("upkeep", 0, "archive", 0));
   await outlastOutage(() => scheduler.announce(manifests));
-  metrics.slots.inc(concurrency);
 
   const stopper = new AbortController();
   const stopping = stopper.signal;
@@ -124,20 +123,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   const stopListening = store.presence.listen(workerId);
   void replaceDeadWorkers({ store, workerId, holdings, log, stopping });
 
-  const announcing = (async () => {
-    while (await delay(ANNOUNCE_EVERY_MS, true, { signal: stopping }).catch(() => false)) {
-      await store.registry
-        .announce({ ...presence, running: [...runner.runs].length })
-        .catch((error) => log.debug({ err: error }, "announcing the worker failed"));
-      await store.runningSteps
-        .publish(workerId, runner.stepsOfLongRuns())
-        .catch((error) => log.debug({ err: error }, "naming the running steps failed"));
-      await store.oldManifests.sweep().catch((error) => log.debug({ err: error }, "removing old manifests failed"));
-      await sweepLimits(store, agents).catch((error) => log.debug({ err: error }, "sweeping the limits failed"));
-    }
-    metrics.slots.dec(concurrency);
-    await store.registry.withdraw(workerId).catch(() => {}); // Then its registration lapses.
-  })();
+  const announcing = keepAnnouncing({ store, presence, runner, agents, log, stopping });
 
   const idleWithin = (milliseconds: number): Promise<unknown> =>
     Promise.race([Promise.all([announcing, intake.idle()]), delay(milliseconds, undefined, { ref: false })]);
@@ -163,15 +149,7 @@ export async function startWorker({ store, agents, concurrency, debug, ...option
   };
 }
 
-function register({ registry }: Store, presence: WorkerPresence, log: Logger): Promise<void> {
-  return registry.announce(presence).catch((error: unknown) => {
-    if (!isOutage(error)) throw error;
-    log.warn({ err: error }, "Redis does not take the worker's agents; trying until it does");
-    return outlastOutage(() => registry.announce(presence));
-  });
-}
-
-function refuseTwins(agents: Agent[]): void {
+function checkAgents(agents: Agent[]): void {
   if (agents.length === 0) throw new Error("A worker needs at least one agent.");
   const seen = new Set<string>();
   for (const { manifest } of agents) {
