@@ -24,7 +24,8 @@ const scopes = z.array(
 );
 const jsonObject: z.ZodType<JsonObject> = z.record(z.string(), z.json());
 const code = z.custom((value) => typeof value === "function", "expected a function");
-const zodSchema = z.instanceof(z.ZodType, { error: "expected a zod 4 schema" });
+/** Checks an option that takes a schema. */
+export const zodSchema: z.ZodType<z.ZodType> = z.instanceof(z.ZodType, { error: "expected a zod 4 schema" });
 
 const skillSchema = z.strictObject({
   description: text,

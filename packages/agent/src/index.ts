@@ -5,7 +5,7 @@ export type * from "./content.ts";
 export type * from "./context.ts";
 export { type Agent, defineAgent, isAgent } from "./define-agent.ts";
 export type * from "./definition.ts";
-export { agentNameSchema, weightSchema } from "./definition-schema.ts";
+export { agentNameSchema, weightSchema, zodSchema } from "./definition-schema.ts";
 export { type Duration, durationSchema, timeLeftSchema } from "./duration.ts";
 export { type ErrorKind, FatalError, type RecordedError, StepError, WaitTimeoutError } from "./errors.ts";
 export type { FileContent, FileOptions, FilePart, Files, OpenFile } from "./files.ts";

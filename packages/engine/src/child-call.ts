@@ -17,7 +17,6 @@ import {
   type Delivery,
   digest,
   forgetChild,
-  type Sending,
   type Target,
   withdrawRelayed,
 } from "@longhaul/task";
@@ -26,6 +25,7 @@ import { type ChildOutput, readCallResult } from "./call-result.ts";
 import { toParts } from "./content.ts";
 import { Fault, quote } from "./fault.ts";
 import type { Frame } from "./frame.ts";
+import type { CallPlan } from "./host.ts";
 import { Lifetime } from "./lifetime.ts";
 import type { Edit } from "./outbox.ts";
 import { parseOnce } from "./parsing.ts";
@@ -47,9 +47,6 @@ const OVERSIZED = "sent more than 16 MiB. It should send large output as a URL p
 
 /** An answer may have taken a person days, so it is sent again until the call itself ends. */
 const ANSWER_RETRY = { attempts: 1000, timeoutAttempts: 1000, maxDelayMs: 120_000 };
-
-/** What is settled before the child is started. The ids make every later attempt find the same child. */
-type Plan = Pick<Sending, "route" | "ids">;
 
 /** One call to one target, made of ordinary steps and waits: choose, send, then wait for each report of the child. */
 export class ChildCall {
@@ -73,7 +70,7 @@ export class ChildCall {
     const { top, outbox } = this.#replay;
     const { id } = this.#request;
     const abandon: Edit = (change) => abandonChild(change, this.#key);
-    // A lost race gives the child up. When the whole run ends, the child goes on for the next.
+    // A branch that loses a race abandons its child. When the whole run ends, the child goes on for the next run.
     const stopWatching = this.#frame.lifetime.onEnd(() => top.lifetime.ended || outbox.push(abandon));
     try {
       const result = await this.#converse();
@@ -127,7 +124,7 @@ export class ChildCall {
       : this.#error("failed", `failed${reason}`);
   }
 
-  async #plan(): Promise<Plan> {
+  async #plan(): Promise<CallPlan> {
     const { host } = this.#replay;
     const { name, id, target, contextId, stream } = this.#request;
     const plan = await this.#step(this.#frame, `${id}#route`, async (edits, { signal }): Promise<string> => {
@@ -137,11 +134,11 @@ export class ChildCall {
       else child.taskId = ids.id;
       if (stream) child.stream = { cursor: 0, artifactIds: [] };
       edits.push((change) => addChild(change, child));
-      return JSON.stringify({ route, ids } satisfies Plan);
+      return JSON.stringify({ route, ids } satisfies CallPlan);
     }).catch((error) => {
       throw error instanceof StepError ? new CallError("no_agent", error.message, { call: name }) : error;
     });
-    const parsed: Plan = JSON.parse(plan);
+    const parsed: CallPlan = JSON.parse(plan);
     this.#agent = parsed.route.agent;
     return parsed;
   }
@@ -149,14 +146,14 @@ export class ChildCall {
   async #send(
     frame: Frame,
     name: string,
-    { route, ids }: Plan,
+    { route, ids }: CallPlan,
     message: Message,
     expiresAt?: number,
   ): Promise<Delivery> {
     const { head, host, journal } = this.#replay;
     const link = { taskId: head.id, key: this.#key, stream: this.#request.stream ?? false };
     const sending = { parent: head, details: journal.request, link, route, ids, message, expiresAt };
-    // As JSON, which is how tasks in flight have such steps recorded.
+    // The step's result is JSON text. Stored tasks have it in that form, so it must not change.
     const send = async (_: Edit[], { attempt, signal }: Step): Promise<string> =>
       JSON.stringify(await host.send({ ...sending, attempt, signal }));
     const delivery = await this.#step(frame, name, send, message.taskId === undefined ? {} : ANSWER_RETRY).catch(
@@ -185,7 +182,7 @@ export class ChildCall {
   }
 
   /** Gets the child's question answered, by the executor or by the task's own caller, and sends the answer down. */
-  async #answer(frame: Frame, plan: Plan, { id: taskId, contextId, status }: Task): Promise<void> {
+  async #answer(frame: Frame, plan: CallPlan, { id: taskId, contextId, status }: Task): Promise<void> {
     const question = status.message ?? {
       messageId: "",
       role: "ROLE_AGENT",
@@ -223,7 +220,7 @@ export class ChildCall {
     }
   }
 
-  async #result({ route }: Plan, output: ChildOutput): Promise<CallResult<unknown>> {
+  async #result({ route }: CallPlan, output: ChildOutput): Promise<CallResult<unknown>> {
     const { id, name: call, schema } = this.#request;
     const reading = await readCallResult(
       route,

@@ -31,6 +31,10 @@ export interface Position {
   log: number;
 }
 
+/** What is recorded before a child task is sent. The ids make every later attempt find the same child. */
+export type CallPlan = Pick<Sending, "route" | "ids">;
+
+/** The task as it is now, with the entries and events that a run has not read yet. */
 export type News = Pick<Past, "version" | "journal" | "log">;
 
 /**
@@ -72,7 +76,7 @@ export interface RunHost {
   openLimit(name: string, limit: StepLimitManifest, onTurn: () => void): PermitSource;
 
   /** Chooses the agent for a call, and the ids that its task gets. Throws if no agent can take the call. */
-  route(target: Target, contextId: string | undefined, signal: AbortSignal): Promise<Pick<Sending, "route" | "ids">>;
+  route(target: Target, contextId: string | undefined, signal: AbortSignal): Promise<CallPlan>;
   /** Stores an outside event for the task's tenant. One whose id is kept already changes nothing. */
   emit(event: CheckedEvent & { id: string }, signal: AbortSignal): Promise<void>;
   /** Throws if the agent cannot be reached. */

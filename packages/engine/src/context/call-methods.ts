@@ -6,6 +6,7 @@ import {
   type Content,
   type Context,
   timeLeftSchema,
+  zodSchema,
 } from "@longhaul/agent";
 import { idSchema } from "@longhaul/protocol";
 import { MAX_CALL_DEPTH } from "@longhaul/task";
@@ -38,7 +39,7 @@ const optionsSchema = z
     stream: z.boolean().optional(),
     contextId: idSchema.optional(),
     answer: z.custom<CallOptions["answer"]>((answer) => typeof answer === "function", "expected a function").optional(),
-    schema: z.instanceof(z.ZodType, { error: "expected a zod 4 schema" }).optional(),
+    schema: zodSchema.optional(),
   })
   .prefault({});
 

@@ -6,6 +6,7 @@ import {
   timeLeftSchema,
   toJsonSchema,
   WaitTimeoutError,
+  zodSchema,
 } from "@longhaul/agent";
 import { messageOf } from "@longhaul/infra";
 import {
@@ -30,7 +31,7 @@ const optionsSchema = z.strictObject({
   key: eventKeySchema.optional(),
   timeout: timeLeftSchema.optional(),
   lookBack: durationSchema.optional(),
-  schema: z.instanceof(z.ZodType, { error: "expected a zod 4 schema" }).optional(),
+  schema: zodSchema.optional(),
 });
 
 export function eventMethods(replay: Replay): Pick<Context, "waitForEvent" | "emit"> {
@@ -60,7 +61,7 @@ export function eventMethods(replay: Replay): Pick<Context, "waitForEvent" | "em
   };
 }
 
-/** Workers pass over what the JSON Schema rules out. After what only the zod schema can see, the wait opens again. */
+/** Workers skip the events that do not fit the JSON Schema. If the zod schema refuses one, the wait opens again. */
 async function nextEvent(
   replay: Replay,
   frame: Frame,

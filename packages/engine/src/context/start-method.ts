@@ -1,12 +1,10 @@
 import { CallError, type Context, FatalError, type StartedTask, StepError } from "@longhaul/agent";
 import type { Message } from "@longhaul/protocol";
-import type { Sending } from "@longhaul/task";
 import { toParts } from "../content.ts";
 import { checked, quote } from "../fault.ts";
+import type { CallPlan } from "../host.ts";
 import type { Replay } from "../replay.ts";
 import { checkDepth, targetSchema } from "./call-methods.ts";
-
-type Plan = Pick<Sending, "route" | "ids">;
 
 /** `ctx.start`: the first two steps of a call. The task is not entered as a child, so nothing here waits for it or cancels it. */
 export function startMethod(replay: Replay): Pick<Context, "start"> {
@@ -21,7 +19,7 @@ export function startMethod(replay: Replay): Pick<Context, "start"> {
         const { retry } = agent.manifest;
 
         const plan = await steps
-          .step<Plan>(frame, {
+          .step<CallPlan>(frame, {
             name: `${name}#route`,
             retry,
             code: ({ signal }) => replay.host.route({ ...target, localOnly: true }, undefined, signal),

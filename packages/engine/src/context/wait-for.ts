@@ -6,6 +6,7 @@ import {
   timeLeftSchema,
   toJsonSchema,
   WaitTimeoutError,
+  zodSchema,
 } from "@longhaul/agent";
 import { MAX_ID_LENGTH } from "@longhaul/protocol";
 import { requestDigest, type WaitKind, type WaitOutcome } from "@longhaul/task";
@@ -35,15 +36,15 @@ export type Parse = <Data>(source: Source, schema: z.ZodType<Data>) => Promise<R
 const optionsSchema = z
   .strictObject({
     timeout: timeLeftSchema.optional(),
-    schema: z.instanceof(z.ZodType, { error: "expected a zod 4 schema" }).optional(),
+    schema: zodSchema.optional(),
     role: z.string().min(1).max(MAX_ID_LENGTH).optional(),
     ...notifyFields,
   })
   .prefault({});
 
 /**
- * The gateway refuses what the JSON Schema rules out. What only the zod schema can see, such as a refinement, gets this
- * far; then the wait opens again, with the reason. So does an approval whose decision was about another request.
+ * The gateway refuses an answer that does not fit the JSON Schema. If only the zod schema refuses it, as a refinement
+ * can, the wait opens again with the reason. An approval also opens again if it was decided for another prompt or role.
  */
 export function waitFor<Data, Value>(
   replay: Replay,
