@@ -6,8 +6,8 @@ import { type ArtifactEvent, lengthOfParts, type Withdrawal } from "@longhaul/ta
 const LEAST_WRITES_BEFORE_CUT = 8;
 
 /**
- * The writes that stand in one artifact. A write is made by an attempt, and falls if that fails; or it is loose, made
- * outside any step, and falls if a replay does not make it again.
+ * The writes that make up one artifact. A write inside a step is withdrawn if its attempt fails. A write outside any
+ * step is called loose, and is withdrawn if a replay does not make it again.
  */
 export class ArtifactLedger {
   readonly #label: Artifact;
@@ -71,8 +71,8 @@ export class ArtifactLedger {
   }
 
   /** The event that drops what these attempts wrote, if they wrote anything. */
-  withdrawAttempts(fallen: string[], mayCut: boolean): ArtifactEvent | undefined {
-    const withdraws = { attempts: fallen.filter((attempt) => this.#open.has(attempt)) };
+  withdrawAttempts(failed: string[], mayCut: boolean): ArtifactEvent | undefined {
+    const withdraws = { attempts: failed.filter((attempt) => this.#open.has(attempt)) };
     if (withdraws.attempts.length === 0) return undefined;
     const { from, end } = this.#drop(withdraws);
     if (!mayCut || from < LEAST_WRITES_BEFORE_CUT || !end.every((write) => this.#onlyAppends(write)))
@@ -98,18 +98,18 @@ export class ArtifactLedger {
     return { artifact: { ...this.#label, ...standing }, append: false, withdraws };
   }
 
-  /** Goes back only as far as the first write that falls. Gives its index, and the writes that were there from it on. */
+  /** Removes the withdrawn writes. Gives the index of the first, and all writes that were there from that index on. */
   #drop({ attempts, keepLoose = Infinity }: Withdrawal): { from: number; end: ArtifactEvent[] } {
-    const fallen = new Set(attempts);
+    const failed = new Set(attempts);
     const unreplayed = new Set(this.#loose.splice(keepLoose));
-    const falls = (write: ArtifactEvent | undefined): boolean =>
-      write !== undefined && (write.attempt === undefined ? unreplayed.has(write) : fallen.has(write.attempt));
+    const isWithdrawn = (write: ArtifactEvent | undefined): boolean =>
+      write !== undefined && (write.attempt === undefined ? unreplayed.has(write) : failed.has(write.attempt));
 
     let left = attempts.reduce((sum, attempt) => sum + (this.#open.get(attempt) ?? 0), unreplayed.size);
     let from = this.#writes.length;
-    while (left > 0 && from > 0) if (falls(this.#writes[--from])) left--;
+    while (left > 0 && from > 0) if (isWithdrawn(this.#writes[--from])) left--;
     const end = this.#writes.splice(from);
-    for (const write of end) if (!falls(write)) this.#writes.push(write);
+    for (const write of end) if (!isWithdrawn(write)) this.#writes.push(write);
     for (const attempt of attempts) this.#open.delete(attempt);
     return { from, end };
   }

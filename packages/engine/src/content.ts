@@ -11,7 +11,7 @@ export interface SizedParts {
   bytes: number;
 }
 
-/** Undefined unless the content is a text within the limit. Unlike `toParts`, it needs no words for an error. */
+/** The fast path of `toParts`, which needs no text for an error. Undefined unless it is a string within the limit. */
 export function textToParts(content: unknown): SizedParts | undefined {
   if (typeof content !== "string") return undefined;
   const bytes = Buffer.byteLength(content);

@@ -1,13 +1,13 @@
 /** How long a run holds back new steps for those that are still running. One of them may be waiting for a later one. */
-const PATIENCE_MS = 30_000;
+const MAX_HOLD_BACK_MS = 30_000;
 
 /** Decides, each time that a run is about to start steps, whether it should leave its slot to another task instead. */
 export class GivingWay {
   readonly #isSlotWanted: (() => boolean) | undefined;
   readonly #requestPass: () => void;
   #hasStartedSteps = false;
-  #hasWaitedInVain = false;
-  #patience: NodeJS.Timeout | undefined;
+  #hasTimedOut = false;
+  #holdBackTimer: NodeJS.Timeout | undefined;
 
   constructor(isSlotWanted: (() => boolean) | undefined, requestPass: () => void) {
     this.#isSlotWanted = isSlotWanted;
@@ -16,24 +16,24 @@ export class GivingWay {
 
   /** If true, the run starts no step, and hands its task over once the running ones have finished. */
   get isOn(): boolean {
-    return this.#patience !== undefined;
+    return this.#holdBackTimer !== undefined;
   }
 
-  /** A run's first steps always start, so a task gets on however often it gives way. */
+  /** A run's first steps always start, so a task makes progress however often it gives way. */
   allowsSteps(areStepsRunning: boolean): boolean {
-    const mayGiveWay = this.#hasStartedSteps && !(areStepsRunning && this.#hasWaitedInVain);
+    const mayGiveWay = this.#hasStartedSteps && !(areStepsRunning && this.#hasTimedOut);
     this.#hasStartedSteps = true;
     if (!mayGiveWay || !this.#isSlotWanted?.()) return true;
-    this.#patience = setTimeout(() => {
-      this.#hasWaitedInVain = true;
+    this.#holdBackTimer = setTimeout(() => {
+      this.#hasTimedOut = true;
       this.stop();
       this.#requestPass();
-    }, PATIENCE_MS);
+    }, MAX_HOLD_BACK_MS);
     return false;
   }
 
   stop(): void {
-    clearTimeout(this.#patience);
-    this.#patience = undefined;
+    clearTimeout(this.#holdBackTimer);
+    this.#holdBackTimer = undefined;
   }
 }

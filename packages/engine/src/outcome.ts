@@ -7,7 +7,7 @@ import { Fault, quote } from "./fault.ts";
 
 const MAX_DETAIL_LENGTH = 16_000;
 
-/** How an executor's pass ended, if it did not just come to wait. */
+/** How an executor ended. One that only waits has no outcome. */
 export type Outcome =
   | { type: "complete"; message?: Part[]; isReply?: boolean }
   | { type: "reject"; reason: Part[] }

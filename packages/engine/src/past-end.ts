@@ -5,13 +5,13 @@ import type { News, Position } from "./host.ts";
 const ENTRY_BYTES = 500;
 const EVENT_BYTES = 200;
 
-/** What a cached run needs to know of the past that it has taken in: its size, and how it ends. */
+/** The size and the last entries of the journal and log that a replay has read. A cached run resumes after them. */
 export class PastEnd {
   #bytes = 0;
   /** Measured only when asked, since most runs never are. */
   readonly #unmeasured: JournalEntry[] = [];
   #lastEntry: JournalEntry | undefined;
-  /** Undefined if a later commit has added to the journal, which then vouches for the log too. */
+  /** Undefined if a later commit has added only to the journal. If that entry survives, so does the log before it. */
   #lastEvent: LogEvent | undefined;
 
   /** An estimate, less the content of events. An executor tends to hold a decoded copy of each result. */

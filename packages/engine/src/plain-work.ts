@@ -55,7 +55,10 @@ export class PlainWork {
   readonly #isSuspected: boolean;
   #progressAt: number = performance.now();
 
-  /** `patienceMs` is what earlier runs have learned. With `isSuspected`, it holds even if no await is seen. */
+  /**
+   * `patienceMs` is how long to wait for plain work, and is set once an earlier run has suspended too soon. With
+   * `isSuspected`, the run waits that long even if it sees no await.
+   */
   constructor(top: Frame, onIdle: () => void, patienceMs = 0, isSuspected = false) {
     this.#top = top;
     this.#onIdle = onIdle;

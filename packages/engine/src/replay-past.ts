@@ -1,7 +1,8 @@
-import { setTimeout as delay, setImmediate as microtasksDrained } from "node:timers/promises";
+import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import type { Message } from "@longhaul/protocol";
 import { Replay, type ReplayOptions } from "./replay.ts";
 
+/** How long to wait for an executor that has asked for no step or wait since its last result. */
 const MAX_SILENCE_MS = 10_000;
 
 /**
@@ -22,9 +23,9 @@ export async function replayPast(
   journal.absorb(past.journal);
   execute(replay, past.message).catch(replay.fail);
   for (let moving = true; moving; ) {
-    await microtasksDrained();
+    await nextTurn();
     const { waiters } = outbox.take();
-    // With nothing asked for, the executor can only be at work of its own, however long that takes.
+    // An executor that awaits no step and no wait must be doing plain work, so it gets longer.
     const isBlocked = steps.unfinished.length > 0 || replay.waits.isWaiting || journal.hasReady;
     const isWorking =
       scheduler.isBusy || plainWork.remainingMs > 0 || (!isBlocked && plainWork.elapsedMs < MAX_SILENCE_MS);

@@ -31,7 +31,7 @@ export interface ReplayOptions {
 }
 
 /**
- * The memory of one pass through an executor: what its context works on, and what the run's loop drives. It outlives its
+ * The state of one call of a skill's `run`: what its context works on, and what the run's loop drives. It outlives its
  * run in the `RunCache`, so read `host`, `head` and `runLifetime` when they are needed, and keep none of them.
  */
 export class Replay {
@@ -52,13 +52,13 @@ export class Replay {
   readonly scheduler: Scheduler;
   readonly steps: Steps = new Steps(this);
   readonly plainWork: PlainWork;
-  /** How often the executor has called its context or tried to end, outside steps. */
+  /** How often the executor has called its context or tried to end, outside steps. Each time is called a move. */
   moves = 0;
   /** Whether the author's code has taken `ctx.signal`. */
   signalIsUsed = false;
   /** Whether its code holds something that is true of one run alone, such as that run's signal. */
   isBoundToRun = false;
-  /** Gets the requests for a pass. */
+  /** Called when the run's loop has something to look at. While the executor is cached, it drops that entry. */
   onRequest: () => void;
   readonly dropped: DroppedWork;
   /** Adapters add these. One that throws turns the executor's completion into a failure. */

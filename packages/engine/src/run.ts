@@ -13,6 +13,7 @@ import {
   type TaskVersion,
 } from "@longhaul/task";
 import { pausesForDrift } from "./drift.ts";
+import { microtasksDrained, nextTurn } from "./event-loop.ts";
 import { execute } from "./execute.ts";
 import { GivingWay } from "./giving-way.ts";
 import type { RunHost } from "./host.ts";
@@ -22,7 +23,6 @@ import { Replay } from "./replay.ts";
 import type { CachedRun, RunCache } from "./run-cache.ts";
 import { applyOutcome, suspend } from "./run-end.ts";
 import { watchSuspension } from "./suspension.ts";
-import { microtasksDrained, nextTurn } from "./turns.ts";
 
 export interface RunOptions {
   host: RunHost;
@@ -169,7 +169,7 @@ export class Run {
     this.#requestPass();
   }
 
-  /** Goes on with the executor of an earlier run, from what is new to it. On any doubt, it leaves that to a replay. */
+  /** Continues a cached executor with the entries that it has not seen. False if the task must be replayed instead. */
   async #resume({ replay, stopWatching, discard }: CachedRun): Promise<boolean> {
     const fresh = this.#replay;
     const { pastEnd, position } = replay;
@@ -177,7 +177,7 @@ export class Run {
       const news = await fresh.host.refresh(pastEnd.overlap(position), this.#abandoned.signal);
       const rest = news && pastEnd.after(news);
       if (!rest || fresh.outcome || !replay.isCacheable) return false;
-      // Another run wrote otherwise outside steps, and has withdrawn what this executor takes to stand.
+      // Another run wrote different output outside steps, and withdrew writes that this executor believes are stored.
       if (rest.log.some((event) => "artifact" in event && event.withdraws?.keepLoose !== undefined)) return false;
       this.#version = news.version;
       if (!this.#isOwner) return true;
@@ -197,7 +197,7 @@ export class Run {
       return false;
     const cached = { replay, stopWatching, discard: () => this.#endExecutor() };
     if (!cache.add(cached, replay.pastEnd.bytes + replay.output.bytes)) return false;
-    // An executor that does anything while it has no run is one that only a replay can follow.
+    // If the executor does anything while it is cached, the cache drops it, and the next run replays the task.
     replay.leaveRun(whyOver(this.#version.head), () => cache.drop(cached));
     return true;
   }
@@ -209,7 +209,7 @@ export class Run {
     this.#replay.outbox.close((edits) => this.#commitLate(edits));
   }
 
-  /** Whoever else adds to the journal or the log changes the head too. So what lies past our own entries is theirs. */
+  /** Reads what other writers have added. They always change the head too, so their entries come after this run's. */
   async #refresh(): Promise<void> {
     const { host, position } = this.#replay;
     this.#mayBeStale = false;
@@ -306,7 +306,7 @@ export class Run {
     }
   }
 
-  /** An executor's code cannot be stopped. Once the run's end is stored, this sees to what that code still asks for. */
+  /** An executor's code cannot be stopped. Once the run's end is stored, this handles any further call of `ctx`. */
   #watchExecutor(): void {
     const replay = this.#replay;
     const { host } = this.#options;

@@ -2,7 +2,7 @@ import { type Cause, type Change, confirmSuspension, type TaskVersion, wakeForPl
 import type { RunHost } from "./host.ts";
 import type { Replay } from "./replay.ts";
 
-/** How long after a suspension an executor's plain work is still sure to be finished if its worker dies. */
+/** If a run suspends with plain work pending and its worker dies within this time, a stored timer replays the task. */
 export const WATCH_MS: number = 5 * 60_000;
 const LEAST_PATIENCE_MS = 1000;
 /** For plain work that the end of the run aborted, so that its length is unknown. */
@@ -15,9 +15,9 @@ interface Suspended {
 }
 
 /**
- * Watches the executor of a run that has just suspended, before its signal aborts. If it moves, the run ended too soon,
- * so the task is woken, and its next run waits longer. Nothing here keeps the executor in memory. Returns the function
- * that stops it.
+ * Watches the executor of a run that has just suspended, before its signal aborts. If the executor calls its context or
+ * ends, the run suspended too soon: the task is woken, and its next run waits longer. Nothing here keeps the executor in
+ * memory. Returns the function that stops watching.
  */
 export function watchSuspension(replay: Replay, suspended: Suspended, hasMoved: boolean): () => void {
   const { plainWork, head } = replay;

@@ -1,4 +1,4 @@
-import { setImmediate as microtasksDrained } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { AdapterHooks } from "@longhaul/agent";
 import type { LanguageModelMiddleware } from "ai";
 import type { Stream } from "./sdk-types.ts";
@@ -31,7 +31,7 @@ function failingStream(hooks: AdapterHooks, error: unknown): Stream {
     async pull(controller): Promise<void> {
       const release = hooks.stayAwake();
       // A stream that breaks drops the parts that are under way, and `onError` must get the one above.
-      await microtasksDrained();
+      await nextTurn();
       controller.error(error);
       release();
     },

@@ -25,7 +25,7 @@ export function memoryMethods(
     read: (signal: AbortSignal) => Promise<Task[]>,
   ): Promise<Task[]> =>
     replay.guard(async () => {
-      // As JSON, which is how tasks in flight have such steps recorded.
+      // The step's result is JSON text. Stored tasks have it in that form, so it must not change.
       const step = async (frame: Frame): Promise<string> => JSON.stringify(await read(frame.lifetime.signal));
       return JSON.parse(await unnamedStep(replay, label, step, () => JSON.stringify([subject])));
     });

@@ -80,7 +80,7 @@ export function unnamedStep<Result>(
   return replay.guard((frame) => {
     if (frame.attempt) return code(frame);
     let shortName = `#${label} ${frame.count(label)}`;
-    // The first release counted by label alone.
+    // A task that release 0.1 began has these steps stored under the label and count alone.
     if (subject && !replay.journal.find(frame.nameOf(shortName))) {
       const exact = `${label} ${createHash("sha256").update(subject()).digest("hex").slice(0, 16)}`;
       shortName = `#${exact} ${frame.count(exact)}`;

@@ -2,7 +2,7 @@ import type { Grant, Permit, PermitSource } from "../host.ts";
 import { Lifetime } from "../lifetime.ts";
 import type { RunParts } from "../run-parts.ts";
 
-/** A run that has got nothing for this long opens a wait, and so holds no slot. */
+/** A run that has got no permit for this long opens a wait, so that it can suspend and free its slot. */
 const PATIENCE_MS = 1000;
 /** A task in line is woken at its turn. This is for a limit that a deploy has removed. */
 const LONGEST_WAIT_MS: number = 10 * 60_000;

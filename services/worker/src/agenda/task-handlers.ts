@@ -33,7 +33,7 @@ export async function fireDueTimers({ store, actor }: Context, task: TaskRecord)
   return nextTimer(result.outcome === "applied" ? result.version.head : task.head);
 }
 
-/** Starts the task that runs `onCancel` or `onFailure`. The ended task records its id first, so that there is only one. */
+/** Starts the task that cleans up after an ended one. The ended task records its id first, so that there is only one. */
 export async function startCleanup({ store, actor }: Context, ended: TaskRecord): Promise<undefined> {
   const { head } = ended;
   const cause = { actor, operation: "cleanup" };

@@ -18,7 +18,7 @@ export function recordHang(recorder: Recorder, scene: Scene, hang: Omit<Hang, "s
   return record(recorder, scene, (change) => failForHang(change, { ...hang, step: scene.running?.step }));
 }
 
-/** With no culprit among the runs nobody is cleared either, and the crash counts as unexplained for all. */
+/** Blames the run whose code was running, and clears the others. With no such run, the crash counts against all. */
 async function record(
   { store, log }: Recorder,
   { runs, running }: Scene,

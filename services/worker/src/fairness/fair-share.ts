@@ -56,7 +56,9 @@ export class FairShare {
   readonly #store: Pick<Store, "tasks" | "catalog">;
   readonly #holders: Set<Holder> = new Set();
   readonly #tenantsOfTasks: LRUCache<string, string> = new LRUCache({ max: 20_000 });
+  /** For each tenant, how many of its runs should give up their slots. */
   #owed: Map<string, number> = new Map();
+  /** The jobs that should get the next free slots, in order. */
   #first: Waiter[] = [];
   #turnsBegun = 0;
 
