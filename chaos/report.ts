@@ -1,8 +1,9 @@
 import { copyFileSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { isBad } from "./agent/plan.ts";
 import { JUDGES, type Violation } from "./check/check.ts";
-import { faultsBetween } from "./check/evidence.ts";
+import { deedsOf, endOf, faultsBetween } from "./check/evidence.ts";
 import type { Frame, Seen } from "./clients/seen.ts";
 import type { FaultRecord } from "./faults/fault.ts";
 import { POINT_FAULTS } from "./faults/points.ts";
@@ -41,13 +42,14 @@ export function report(outcome: Outcome): boolean {
   const crashes = system.services.flatMap(({ crashes, log }) => [...crashes, ...(log.match(UNHANDLED) ?? [])]);
 
   console.log(`\n${tasks.length} tasks, with children and probes, in ${((now() - startedAt) / 1000).toFixed(0)} s`);
-  console.log(`  ${tally(tasks.map(({ task }) => task?.code ?? task?.state?.toLowerCase() ?? "unfinished"))}`);
+  console.log(`  ${tally(tasks.map(endOf).map((end) => end?.code ?? end?.state?.toLowerCase() ?? "unfinished"))}`);
   console.log(`  ${events} events, ${deliveries} webhook deliveries, ${retries} requests sent again`);
   console.log(`  Through doors: ${tally(tasks.flatMap(({ shown }) => shown?.door ?? []))}`);
   console.log(`  ${steps} steps, begun ${begins.length} times`);
   console.log(
     `  From sent to ended: ${spread(sent.flatMap(({ sentAt, endedAt }) => (endedAt ? endedAt - sentAt : [])))}`,
   );
+  reportLoopAndBadTasks(outcome);
   const { ticks, outsideEvents } = outcome.triggered ?? {};
   const ofTriggers = [ticks, outsideEvents].flatMap((verdict) => verdict?.problems ?? []);
   if (ticks && outsideEvents)
@@ -69,6 +71,19 @@ export function report(outcome: Outcome): boolean {
   for (const violation of oneOfEach.slice(0, SHOWN_VIOLATIONS)) console.log(`\n${describe(violation, startedAt)}`);
   console.log(`\nAll violations, the ledger and the processes' logs are in ${keep(outcome)}`);
   return false;
+}
+
+function reportLoopAndBadTasks({ system, tasks }: Outcome): void {
+  const loop = tasks.find(({ bytesInRedis }) => bytesInRedis !== undefined);
+  if (!loop) return;
+  const deeds = system.ledger
+    .read()
+    .flatMap((entry) => ("label" in entry && entry.label === loop.plan.label ? entry : []));
+  const passes = new Set(deedsOf(deeds, "get").map(({ step }) => step)).size;
+  const replays = deedsOf(deeds, "start").length;
+  console.log(`  The task that loops: ${passes} passes, ${replays} replays, ${loop.bytesInRedis} bytes in Redis`);
+  const bad = tasks.filter(({ plan }) => isBad(plan));
+  console.log(`  Bad tasks ended after: ${spread(bad.map(({ sentAt, endedAt = Infinity }) => endedAt - sentAt))}`);
 }
 
 /** False if a run with a database has left tasks in Redis, or has tested no hand-over or no restore. */

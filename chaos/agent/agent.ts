@@ -1,9 +1,12 @@
+import { harmful } from "./harmful.ts";
 import performers from "./performers.ts";
 import { triggered } from "./triggered.ts";
 import { waiter } from "./waiter.ts";
 
-// Schedules make tasks by themselves, so only the mode that asks for one of these agents gets it.
+const wanted: string[] = process.env.CHAOS_AGENTS?.split(",") ?? [];
+
+// Schedules make tasks by themselves, so only the worker that is asked for one of these agents gets it.
 export default [
   ...performers,
-  ...[triggered, waiter].filter(({ manifest }) => manifest.name === process.env.CHAOS_AGENT),
+  ...[triggered, waiter, harmful].filter(({ manifest }) => wanted.includes(manifest.name)),
 ];

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { appendFileSync, closeSync, openSync, readSync } from "node:fs";
 import { now } from "../time.ts";
 import type { Point } from "./signals.ts";
@@ -10,6 +11,8 @@ export type Deed =
   | { did: "finish"; step: number; execution: string }
   /** The executor has been handed this execution's result, so the step is recorded as finished. */
   | { did: "get"; step: number; execution: string }
+  /** The executor has asked for an approval with this prompt, and has been handed a decision with this note. */
+  | { did: "approved"; prompt: string; note: string }
   /** The run's signal has aborted. */
   | { did: "stop" };
 
@@ -24,6 +27,8 @@ export type Tick = { did: "tick"; schedule: string; tick: number; task: string; 
 export type Taking = { did: "take"; way: Way; key: string; n: number; task: string; place: number };
 type Note = RunEntry | Census | Move | Tick | Taking;
 export type Entry = Note & { at: number; pid: number };
+
+export const newId = (): string => randomBytes(5).toString("hex");
 
 /** One write to a file that all workers append to. It survives a kill, as an effect on another system would. */
 export function record(entry: Note): void {

@@ -1,12 +1,10 @@
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Context, defineAgent, type Step } from "longhaul";
-import { type Deed, record } from "./ledger.ts";
-import { type Act, AGENT, COUNTED_AGENT, childOf, chunkOf, type Plan, questionOf, resultOf } from "./plan.ts";
+import { type Deed, newId, record } from "./ledger.ts";
+import { loop } from "./loop.ts";
+import { type Act, AGENT, COUNTED_AGENT, childOf, chunkOf, type Plan, questionOf, resultOf, unsigned } from "./plan.ts";
 import { watchMemory } from "./probes.ts";
-
-const newId = (): string => randomBytes(5).toString("hex");
 
 /** Acts out the plan in its message, and writes all that it does to the ledger. */
 async function perform(ctx: Context): Promise<string> {
@@ -14,6 +12,7 @@ async function perform(ctx: Context): Promise<string> {
   const run = newId();
   const note = (deed: Deed): void => record({ ...deed, label, run });
   note({ did: "start", taskId: ctx.taskId });
+  if (acts[0]?.do === "loop") return loop(ctx, label, acts[0].from, note);
   ctx.signal.addEventListener("abort", () => note({ did: "stop" }));
   watchMemory(label, ctx);
 
@@ -32,6 +31,14 @@ async function perform(ctx: Context): Promise<string> {
     return execution;
   }
 
+  async function approve(index: number, changes?: boolean): Promise<string> {
+    const isFirstRun = changes && (await ctx.step(`first run at ${index}`, () => run)) === run;
+    const prompt = questionOf(label, index) + (isFirstRun ? "@first" : "");
+    const decision = await ctx.approval(String(index), prompt);
+    note({ did: "approved", prompt, note: decision.note });
+    return unsigned(decision.note);
+  }
+
   const results: string[] = [];
   for (const [index, act] of acts.entries()) {
     const name = String(index);
@@ -40,7 +47,7 @@ async function perform(ctx: Context): Promise<string> {
     }
     if (act.do === "note") await ctx.artifact("notes").write(`${index} `);
     if (act.do === "ask") results.push((await ctx.ask(name, questionOf(label, index))).text);
-    if (act.do === "approval") results.push((await ctx.approval(name, "May I?")).note);
+    if (act.do === "approval") results.push(await approve(index, act.changes));
     if (act.do === "sleep") await ctx.sleep(name, act.ms);
     if (act.do === "call") {
       const { artifacts } = await ctx.call(name, AGENT, JSON.stringify(childOf(label, index, act)), {

@@ -52,6 +52,16 @@ const park = ({ seen, ledger, add }, census) => {
   ledger.push({ did: "census", pid: 1, at: 99, holds: [], timers: 9, ...census });
 };
 
+const loop = ({ seen, add }, { replays = 10, bytesInRedis = 1e5 } = {}) => {
+  Object.assign(seen, { bytesInRedis, plan: { label: "t", acts: [{ do: "loop", from: 0 }] } });
+  for (let step = 1; step < 100; step++) add({ did: "get", run: "b", step, execution: "x" });
+  for (let run = 0; run < replays; run++) add({ did: "start", run: `${run}`, taskId: "id" });
+};
+
+test("a task that loops with few replays and little in Redis keeps promise 10", () => {
+  expect(rulesBrokenBy(loop)).not.toContain(10);
+});
+
 test("a takeover, a repeated webhook, a waiting task and a step begun on waking up are no violations", () => {
   const wakeUp = (story) => {
     story.faults.push({ kind: "freeze-worker", from: 1, to: 9 });
@@ -92,6 +102,22 @@ test.each([
       seen.task.state = "CANCELED";
       seen.cancel = { answeredAt: 5, state: "CANCELED", whileCalm: true };
       add({ did: "stop", run: "b" }, 1100);
+    },
+  ],
+  [
+    9,
+    "a decision on another prompt",
+    ({ add }) => add({ did: "approved", run: "b", prompt: "t#1", note: "approval of t#1@first" }),
+  ],
+  [10, "a replay at each wake-up", (story) => loop(story, { replays: 100 })],
+  [10, "old events that stay in Redis", (story) => loop(story, { bytesInRedis: 2e6 })],
+  [12, "a bad task that does not fail", ({ seen }) => seen.plan.acts.push({ do: "harm", how: "hanging" })],
+  [
+    12,
+    "a task that fails beside a bad one",
+    ({ frames, faults }) => {
+      frames.splice(7, 1, { ...status(8, "FAILED"), code: "worker_crashed" });
+      faults.push({ kind: "hogging-task", from: 1, to: 9, task: {} });
     },
   ],
   [11, "a task that is not found", ({ seen }) => seen.errors.push("Error: -32001: There is no task id.")],

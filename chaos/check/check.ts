@@ -2,12 +2,15 @@ import type { Entry } from "../agent/ledger.ts";
 import type { Seen } from "../clients/seen.ts";
 import type { FaultRecord } from "../faults/fault.ts";
 import { groupBy } from "../figures.ts";
+import { judgeApprovals } from "./approvals.ts";
 import { judgeArchive } from "./archive.ts";
+import { judgeBadTasks } from "./bad-tasks.ts";
 import { judgeCancel } from "./cancel.ts";
 import type { Case, Judge } from "./evidence.ts";
 import { judgeHistory } from "./history.ts";
 import { judgeOutput } from "./output.ts";
 import { judgeOwner } from "./owner.ts";
+import { judgePast } from "./past.ts";
 import { judgeRetries } from "./retries.ts";
 import { judgeSteps } from "./steps.ts";
 import { judgeStored } from "./stored.ts";
@@ -22,7 +25,10 @@ export const JUDGES = {
   "6 Waiting is free": judgeWaiting,
   "7 A retried request is the same request": judgeRetries,
   "8 Cancel is final": judgeCancel,
+  "9 What was approved is what runs": judgeApprovals,
+  "10 A task's past does not slow it": judgePast,
   "11 Redis holds only live work": judgeArchive,
+  "12 A bad task harms only itself": judgeBadTasks,
   "No error but 503": ({ seen }) => seen.errors,
 } satisfies Record<string, Judge>;
 

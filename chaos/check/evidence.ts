@@ -1,5 +1,5 @@
 import type { Census, Entry, Move, RunEntry } from "../agent/ledger.ts";
-import type { Frame, Seen } from "../clients/seen.ts";
+import { type Frame, isTerminal, type Seen } from "../clients/seen.ts";
 import type { FaultRecord } from "../faults/fault.ts";
 
 export type Deeds = Extract<Entry, RunEntry>[];
@@ -21,6 +21,12 @@ export type Judge = (evidence: Case) => Iterable<string>;
 export function deedsOf<Kind extends Deeds[number]["did"]>(deeds: Deeds, kind: Kind): Extract<Entry, { did: Kind }>[] {
   return deeds.filter((deed): deed is Extract<Deeds[number], { did: Kind }> => deed.did === kind);
 }
+
+export function framesOf({ readings, log = [] }: Seen): Frame[] {
+  return [...readings.flatMap(({ frames }) => frames), ...log];
+}
+
+export const endOf = (seen: Seen): Frame | undefined => framesOf(seen).find(isTerminal);
 
 export function faultsBetween(faults: FaultRecord[], from: number, to: number): FaultRecord[] {
   return faults.filter((fault) => fault.from <= to && fault.to >= from);

@@ -22,7 +22,8 @@ const tolerate =
 
 export interface CallerParts {
   transport: Transport;
-  receiver: Receiver;
+  /** For a scenario with a webhook. */
+  receiver?: Receiver;
   /** Parks the task: its answers are held back until this resolves. */
   answersAfter?: Promise<void>;
 }
@@ -52,7 +53,7 @@ export class Caller {
       deliveries,
       isParked: Boolean(parts.answersAfter),
     };
-    const taskPushNotificationConfig = deliveries && { url: parts.receiver.urlFor(plan.label, deliveries) };
+    const taskPushNotificationConfig = deliveries && { url: parts.receiver?.urlFor(plan.label, deliveries) };
     this.#request = { message: userMessage(JSON.stringify(plan)), configuration: { taskPushNotificationConfig } };
   }
 

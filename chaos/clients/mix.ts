@@ -35,6 +35,8 @@ function call(random: Random): Act {
 }
 
 const KINDS: ((random: Random) => Act[])[] = [
+  // With no step, a task's claim is stored together with its result.
+  () => [{ do: "note" }],
   (random) => [step(random)],
   (random) => [{ do: "step", chunks: random.between(10, 30), pauseMs: random.between(5, 60) }],
   (random) => [{ do: "note" }, ...some(random.between(2, 5), () => step(random)), { do: "note" }],
@@ -47,12 +49,16 @@ const KINDS: ((random: Random) => Act[])[] = [
 /** A few run for longer than a lease, so that a worker which wakes up finds some still running elsewhere. */
 const long = (random: Random): Act[] => some(random.between(4, 8), () => ({ do: "step", chunks: 4, pauseMs: 300 }));
 
+const changing = (random: Random): Act[] => [step(random), { do: "approval", changes: true }, step(random)];
+
 /** With a database, a wait of this length ends just before, during or after its task's hand-over. */
 const aroundTheMove = (random: Random): number => random.between(1000, 3000);
 
-export function scenarioOf(label: string, random: Random, { doors = true } = {}): Scenario {
+/** With `isFirstRelease`, it leaves out the doors and the approvals that change, which that release cannot serve. */
+export function scenarioOf(label: string, random: Random, { isFirstRelease = false } = {}): Scenario {
+  const kinds = isFirstRelease ? KINDS : [...KINDS, changing];
   const scenario: Scenario = {
-    plan: { label, acts: (random.chance(0.06) ? long : random.pick(KINDS))(random) },
+    plan: { label, acts: (random.chance(0.06) ? long : random.pick(kinds))(random) },
     send: random.pick(["streaming", "immediate", "blocking"]),
     repeats: random.chance(0.2),
     webhook: random.chance(0.25),
@@ -62,7 +68,7 @@ export function scenarioOf(label: string, random: Random, { doors = true } = {})
   };
   // A question would end a door's reply, and a door sets no webhook.
   const asks = withChildren(scenario.plan).some(({ acts }) => acts.some((act) => act.do === "ask"));
-  if (!doors || asks || scenario.webhook || scenario.repeats || !random.chance(0.4)) return scenario;
+  if (isFirstRelease || asks || scenario.webhook || scenario.repeats || !random.chance(0.4)) return scenario;
   return { ...scenario, door: random.pick(["chat", "ag-ui", "mcp"]) };
 }
 

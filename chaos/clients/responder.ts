@@ -1,6 +1,6 @@
 import type { TaskStatus } from "../../packages/protocol/src/index.ts";
 import { userMessage } from "../../test/support/rpc.ts";
-import { answerTo, approvalNote } from "../agent/plan.ts";
+import { answerTo, approvalOf } from "../agent/plan.ts";
 import type { Transport } from "./transport.ts";
 
 /**
@@ -24,7 +24,7 @@ export class Responder {
 
   async respond(wait: TaskStatus): Promise<void> {
     await this.#previous?.();
-    this.#previous = wait.state === "TASK_STATE_INPUT_REQUIRED" ? this.#answer(wait) : this.#approval();
+    this.#previous = wait.state === "TASK_STATE_INPUT_REQUIRED" ? this.#answer(wait) : await this.#approval();
     await this.#previous();
   }
 
@@ -33,9 +33,12 @@ export class Responder {
     return () => this.#transport.call("SendMessage", { message, configuration: { returnImmediately: true } });
   }
 
-  #approval(): () => Promise<unknown> {
+  async #approval(): Promise<() => Promise<unknown>> {
+    const path = `/admin/tasks/${this.#taskId}`;
+    // Only an operator sees the prompt.
+    const { waits } = await this.#transport.get(path);
     const nth = ++this.#approvals;
-    const decision = { approved: true, note: approvalNote(nth) };
-    return () => this.#transport.post(`/admin/tasks/${this.#taskId}/resume`, decision, { "Idempotency-Key": `${nth}` });
+    const decision = { approved: true, note: approvalOf(waits[0]?.prompt[0].text) };
+    return () => this.#transport.post(`${path}/resume`, decision, { "Idempotency-Key": `${nth}` });
   }
 }

@@ -50,6 +50,8 @@ export interface Seen {
   /** How often it is in all the pages of ListTasks, as read once all faults were over. */
   timesListed?: number;
   staysInRedis?: boolean;
+  /** Of the task that loops, once all faults were over. */
+  bytesInRedis?: number;
 }
 
 export const isTerminal = (frame: Frame | undefined): boolean =>

@@ -64,10 +64,18 @@ export class Transport {
     );
   }
 
-  /** To one of the gateway's own routes. */
+  get(path: string): Promise<Json> {
+    return this.#request(path, {});
+  }
+
   post(path: string, body: object, headers: Headers = {}): Promise<Json> {
+    return this.#request(path, jsonRequest(body, headers));
+  }
+
+  /** To one of the gateway's own routes. */
+  #request(path: string, init: RequestInit): Promise<Json> {
     return this.#persist(this.#system.roles.gateway, async (origin, signal) => {
-      const answer: Json = await (await fetch(origin + path, { ...jsonRequest(body, headers), signal })).json();
+      const answer: Json = await (await fetch(origin + path, { ...init, signal })).json();
       return resultOf({ error: answer.error, result: answer });
     });
   }

@@ -1,3 +1,4 @@
+import type { Seen } from "../clients/seen.ts";
 import type { Random } from "../random.ts";
 import type { System } from "../system/system.ts";
 
@@ -5,6 +6,8 @@ import type { System } from "../system/system.ts";
 export interface Strike {
   /** No two faults have the same target at once. */
   target: string;
+  /** If the fault is a bad task. */
+  task?: Seen;
   /** Resolves once all is put right again. It may say what it hit. */
   run(): Promise<string | undefined>;
 }
@@ -17,4 +20,5 @@ export interface FaultRecord {
   from: number;
   to: number;
   hit?: string;
+  task?: Seen;
 }

@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Random } from "../random.ts";
 import type { System, SystemOptions } from "../system/system.ts";
 import { now } from "../time.ts";
+import { BAD_TASK_FAULTS } from "./bad-tasks.ts";
 import { POSTGRES_FAULTS, SQLITE_FAULTS } from "./database.ts";
 import type { Fault, FaultRecord } from "./fault.ts";
 import { NETWORK_FAULTS, POSTGRES_NETWORK_FAULTS } from "./network.ts";
@@ -12,13 +13,14 @@ import { CLUSTER_FAULTS, REDIS_FAULTS } from "./redis.ts";
 const MOST_AT_ONCE = 3;
 
 export function faultsOf(
-  { topology, database }: Pick<SystemOptions, "topology" | "database">,
+  { topology, database, supervisedEnv }: Pick<SystemOptions, "topology" | "database" | "supervisedEnv">,
   only?: string[],
 ): [kind: string, fault: Fault][] {
   const all = {
     ...PROCESS_FAULTS,
     ...REDIS_FAULTS,
     ...NETWORK_FAULTS,
+    ...(supervisedEnv && BAD_TASK_FAULTS),
     ...(topology === "cluster" && CLUSTER_FAULTS),
     ...(database !== "none" && POINT_FAULTS),
     ...(database === "sqlite" && SQLITE_FAULTS),
@@ -60,13 +62,13 @@ export class Nemesis {
     const [kind, fault] = chosen ?? this.#deck.shift() ?? [];
     if (!kind || !fault) return;
     const random = this.#random.fork(this.#dealt++);
-    const { target, run } = fault(this.#system, random);
+    const { target, task, run } = fault(this.#system, random);
     while (this.#active.has(target) || this.#active.size >= MOST_AT_ONCE) await Promise.race(this.#active.values());
     if (this.#failure) throw this.#failure;
 
     const work = async (): Promise<void> => {
       await delay(random.between(0, 600));
-      const record: FaultRecord = { kind, target, from: now(), to: Infinity };
+      const record: FaultRecord = { kind, target, task, from: now(), to: Infinity };
       this.records.push(record);
       try {
         record.hit = await run();

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { withChildren } from "../agent/plan.ts";
+import { HARMFUL_AGENT, withChildren } from "../agent/plan.ts";
 import { TRIGGERED_AGENT } from "../agent/triggers.ts";
 import { check, type JUDGES } from "../check/check.ts";
 import { Crowd } from "../clients/crowd.ts";
@@ -16,6 +16,7 @@ import { type System, startSystem } from "../system/system.ts";
 import { now } from "../time.ts";
 import { ArchiveWatch, whenArchived } from "./archive.ts";
 import { cancelRunning, park } from "./calm.ts";
+import { startLoop } from "./looping.ts";
 import type { Common } from "./options.ts";
 import { Triggers } from "./triggers.ts";
 
@@ -25,6 +26,13 @@ const SLOTS = 24;
 const CALLERS = 100;
 /** Above the longest that a dead connection goes unnoticed. */
 const SETTLING_MS = 8000;
+
+/** The worker for bad tasks. Its limits are low, so that they reach them soon. */
+const SUPERVISED_ENV = {
+  CHAOS_AGENTS: `${TRIGGERED_AGENT},${HARMFUL_AGENT}`,
+  LONGHAUL_BLOCK_LIMIT: "8s",
+  NODE_OPTIONS: "--max-old-space-size=256",
+};
 
 export interface FaultOptions extends Common {
   tasks: number;
@@ -41,18 +49,19 @@ export interface FaultOptions extends Common {
 
 /** Sends the mix of tasks with faults spread evenly among them, reads everything back, and judges. */
 export async function runFaults(options: FaultOptions): Promise<Outcome> {
-  const kinds = faultsOf(options, options.only);
   const random = new Random(options.seed);
-  // A mutant is judged by one rule, so its run does not wait for ticks and events that it has lost. The first release has none.
-  const hasTriggers = !options.patch && !options.upgrade;
+  // A mutant is judged by one rule, and the first release has no triggers, restarts or supervisor.
+  const judgesAll = !options.patch && !options.upgrade;
+  const supervisedEnv = judgesAll ? SUPERVISED_ENV : undefined;
+  const kinds = faultsOf({ ...options, supervisedEnv }, options.only);
   const { slots = SLOTS } = options;
-  const env = { LONGHAUL_CONCURRENCY: String(slots), CHAOS_AGENT: hasTriggers ? TRIGGERED_AGENT : "" };
-  const system = await startSystem({ ...options, counts: COUNTS, env });
+  const env = { LONGHAUL_CONCURRENCY: String(slots), CHAOS_AGENTS: judgesAll ? TRIGGERED_AGENT : "" };
+  const system = await startSystem({ ...options, counts: COUNTS, env, supervisedEnv });
   const crowd = await Crowd.of(system, random);
   const nemesis = new Nemesis(system, random.fork("faults"), kinds);
   crowd.isExcused = (): boolean => nemesis.isActive;
   const startedAt = now();
-  const triggers = hasTriggers ? await Triggers.paused(system, crowd.transport) : undefined;
+  const triggers = judgesAll ? await Triggers.paused(system, crowd.transport) : undefined;
   // Parked tasks end only after the last fault, so a run that is meant to end there has none.
   const { parked = [], unpark } = options.endsAt ? {} : await park(system, crowd, 2 * slots * COUNTS.worker);
 
@@ -61,6 +70,7 @@ export async function runFaults(options: FaultOptions): Promise<Outcome> {
   if (hasDatabase && !options.upgrade) await whenArchived(system, parked);
   const watch = hasDatabase ? await ArchiveWatch.start(system, random.fork("archive"), crowd, tasks) : undefined;
   await triggers?.start(random.fork("triggers"));
+  const endLoop = judgesAll ? startLoop(system, crowd) : undefined;
   const upgrades = options.upgrade ? upgradeSteps(system) : [];
   for (let n = 0, struck = 0; n < options.tasks && !crowd.hasGivenUp; n++) {
     for (; struck < ((n + 1) * options.faults) / options.tasks; struck++) await nemesis.strike();
@@ -69,8 +79,8 @@ export async function runFaults(options: FaultOptions): Promise<Outcome> {
       await nemesis.strike(upgrades.shift());
     }
     await Promise.all([crowd.whenAtMost(CALLERS - 1), delay(10)]);
-    const doors = system.roles.gateway.every(({ isUpgraded }) => isUpgraded);
-    const caller = crowd.caller(scenarioOf(`task-${n}`, random.fork(n), { doors }));
+    const isFirstRelease = !system.services.every(({ isUpgraded }) => isUpgraded);
+    const caller = crowd.caller(scenarioOf(`task-${n}`, random.fork(n), { isFirstRelease }));
     tasks.push(caller.seen);
     crowd.track(caller.run());
     if ((n + 1) % 1000 === 0) console.log(`Sent ${n + 1} tasks, with ${struck} faults.`);
@@ -79,14 +89,14 @@ export async function runFaults(options: FaultOptions): Promise<Outcome> {
   const settled = delay(SETTLING_MS);
   const judging = triggers?.judge();
   await watch?.stop();
-  const counted = watch?.tasks ?? [];
+  const ofOtherAgents = [...(watch?.tasks ?? []), ...nemesis.records.flatMap(({ task }) => task ?? [])];
   const outcomeOf = (all: Seen[], leftInRedis?: number): Outcome => {
     const violations = check(all, system.ledger.read(), nemesis.records);
     const retries = crowd.transport.retries + (watch?.crowd.transport.retries ?? 0);
     return { system, startedAt, tasks: all, faults: nemesis.records, violations, retries, leftInRedis };
   };
   if (options.endsAt) {
-    const early = outcomeOf([...tasks, ...counted]);
+    const early = outcomeOf([...tasks, ...ofOtherAgents]);
     const violations = early.violations.filter(({ rule }) => rule === options.endsAt);
     if (violations.length > 0) {
       for (const each of [crowd, watch?.crowd]) each?.giveUp();
@@ -94,7 +104,7 @@ export async function runFaults(options: FaultOptions): Promise<Outcome> {
     }
   }
   unpark?.();
-  tasks.push(...parked);
+  tasks.push(...parked, ...(endLoop ? [await endLoop()] : []));
   await Promise.all([crowd.whenAtMost(0), watch?.readBack()]);
 
   // A crowd that has given up on some tasks would read back none.
@@ -107,11 +117,11 @@ export async function runFaults(options: FaultOptions): Promise<Outcome> {
   await last.forEach([...ended, ...children, ...canceled], (seen) => last.readBack(seen));
   await whenDelivered(ended);
   const triggered = await judging;
-  if (!watch) return { ...outcomeOf(all), triggered };
+  if (!watch) return { ...outcomeOf([...all, ...ofOtherAgents]), triggered };
 
-  const leftInRedis = await whenArchived(system, [...all, ...counted]);
+  const leftInRedis = await whenArchived(system, [...all, ...ofOtherAgents]);
   if (!last.hasGivenUp) await listAll(last, all);
-  return { ...outcomeOf([...all, ...counted], leftInRedis), triggered };
+  return { ...outcomeOf([...all, ...ofOtherAgents], leftInRedis), triggered };
 }
 
 /** Only the ledger names the tasks that other tasks have started. */

@@ -50,6 +50,13 @@ const MUTANTS: Mutant[] = [
     breaks: "5 Output survives a retry clean",
   },
   {
+    without: "the check of what was approved",
+    patch: { find: /\w+\.request !== requestDigest\(\w+\)/, replace: "false" },
+    only: ["kill-worker"],
+    faults: 1,
+    breaks: "9 What was approved is what runs",
+  },
+  {
     without: "the wait for a durable write",
     patch: { find: /\(await \w+\.done\)\.has\(item\)/, replace: "true" },
     only: ["kill-in-transaction"],

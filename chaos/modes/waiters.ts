@@ -88,7 +88,7 @@ export async function runWaiters(options: Common & { tasks: number; rounds: numb
   const system = await startSystem({
     ...options,
     counts: { gateway: 1, fanout: 0, worker: 1 },
-    env: { CHAOS_AGENT: WAITER_AGENT },
+    env: { CHAOS_AGENTS: WAITER_AGENT },
   });
   const waiters = new Waiters(system, (await Crowd.of(system, random, WAITER_AGENT)).transport);
 

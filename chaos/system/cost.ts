@@ -1,3 +1,4 @@
+import type { Server } from "../../test/support/topologies.ts";
 import { usageOf } from "./heap.ts";
 import type { System } from "./system.ts";
 
@@ -11,14 +12,18 @@ export interface Cost {
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-const MEMORY_OF_TASKS = `
+const MEMORY_OF_KEYS = `#!lua flags=no-writes,allow-cross-slot-keys
   local bytes = 0
-  for _, key in ipairs(redis.call("KEYS", "*:task:*")) do bytes = bytes + redis.call("MEMORY", "USAGE", key, "SAMPLES", 0) end
+  for _, key in ipairs(redis.call("KEYS", ARGV[1])) do bytes = bytes + redis.call("MEMORY", "USAGE", key, "SAMPLES", 0) end
   return bytes`;
 
-/** The memory that the tasks' own keys take. It needs a single Redis. */
-export async function storedBytes({ redis }: System): Promise<number> {
-  return sum(await Promise.all(redis.servers.map((server) => server.call("eval", MEMORY_OF_TASKS, 0))));
+/** The memory that the own keys of one task, or of all, take on the masters. */
+export async function storedBytes({ redis }: System, taskId = "*"): Promise<number> {
+  const measure = async (server: Server): Promise<number> => {
+    const [role] = await server.call("role");
+    return role === "master" ? server.call("eval", MEMORY_OF_KEYS, 0, `*:task:${taskId}:*`) : 0;
+  };
+  return sum(await Promise.all(redis.servers.map(measure)));
 }
 
 async function counters({ redis, services }: System): Promise<Omit<Cost, "stored">> {

@@ -22,6 +22,8 @@ export interface SystemOptions {
   patch?: Patch;
   /** In place of the chaos agent in a single process. */
   workerArgs?: string[];
+  /** Adds a worker with a supervisor, and with these settings too. No fault or probe signals it. */
+  supervisedEnv?: Record<string, string>;
   /** With false, the agent writes none. */
   keepsLedger?: boolean;
   /** Every process starts as the first release, which has no database. */
@@ -57,8 +59,9 @@ export async function startSystem(options: SystemOptions): Promise<System> {
     ...options.env,
   };
 
+  const agent = resolve("chaos/agent/agent.ts");
   // Faults and probes are signals, which must reach the agents' own process.
-  const workerArgs = options.workerArgs ?? [resolve("chaos/agent/agent.ts"), "--single-process"];
+  const workerArgs = options.workerArgs ?? [agent, "--single-process"];
   const first = options.upgrade ? await installFirstRelease(dir) : undefined;
   const roles: System["roles"] = { gateway: [], fanout: [], worker: [] };
   for (const role of ["gateway", "fanout", "worker"] as const) {
@@ -74,6 +77,10 @@ export async function startSystem(options: SystemOptions): Promise<System> {
     }
   }
   const services = Object.values(roles).flat();
+  if (options.supervisedEnv) {
+    const args = [...flags, cli, "worker", agent];
+    services.push(new Service("supervised-worker", { args, env: { ...env, ...options.supervisedEnv }, cwd: dir }));
+  }
   await Promise.all(services.map((service) => service.start()));
   return { dir, redis, database, roles, services, ledger };
 }
