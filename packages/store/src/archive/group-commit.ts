@@ -22,7 +22,7 @@ export function groupCommit<Item>(
         .then(() => new Promise(setImmediate))
         .then(() => {
           if (open?.items === items) open = undefined;
-          return tiers.use((database) => database.write((sql) => write(sql, items)));
+          return tiers.write((sql) => write(sql, items));
         });
       open = { items, done };
       previous = done.catch(() => {});

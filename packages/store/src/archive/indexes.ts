@@ -44,7 +44,7 @@ export class ArchivedIndexes {
   ): Promise<{ found: ListPosition[]; total: number } | undefined> {
     const { since = 0, until = BAND, size, after } = range;
     const isBounded = since > 0 || until < BAND;
-    return this.#snapshot(async (sql) => {
+    return this.#tiers.snapshot(async (sql) => {
       const overlap = await this.#inRedisAt(sql, reading);
       if (!overlap) return undefined;
       const slices = this.#slicesOf(sources);
@@ -93,7 +93,7 @@ export class ArchivedIndexes {
 
   /** How many entries the indexes have in each band, by what the band adds to a score. */
   countByBand(sources: IndexSource[], overlap: string[]): Promise<Map<number, number>> {
-    return this.#snapshot(async (sql) => {
+    return this.#tiers.snapshot(async (sql) => {
       const slices = this.#slicesOf(sources);
       const totals = new Map<number, number>();
       const add = (band: number, count: number): unknown =>
@@ -106,7 +106,7 @@ export class ArchivedIndexes {
 
   /** How many entries have each score, for indexes whose scores are a few small numbers. */
   countByScore(indexKeys: string[], overlap: string[]): Promise<Map<number, number>> {
-    return this.#snapshot(async (sql) => {
+    return this.#tiers.snapshot(async (sql) => {
       const slices = this.#slicesOf(indexKeys.map((key) => ({ key, bands: [0] })));
       const totals = new Map<number, number>();
       for (const { name } of slices) {
@@ -126,7 +126,7 @@ export class ArchivedIndexes {
 
   /** The last members before `before` and from `from` on, of an index whose members sort as text. */
   membersBefore(key: string, from: string, before: string, size: number): Promise<string[]> {
-    return this.#snapshot(async (sql) => {
+    return this.#tiers.snapshot(async (sql) => {
       const rows = await sql
         .selectFrom("index_entries")
         .select("id")
@@ -144,7 +144,7 @@ export class ArchivedIndexes {
 
   /** The latest of a context's turns up to a time, newest first. Those of one millisecond go by when they moved. */
   turnsUpTo(key: string, time: number, size: number): Promise<ListPosition[]> {
-    return this.#snapshot((sql) =>
+    return this.#tiers.snapshot((sql) =>
       sql
         .selectFrom("index_entries")
         .select(["id", "time"])
@@ -180,10 +180,6 @@ export class ArchivedIndexes {
       ids.add(id);
     }
     return [...ids];
-  }
-
-  #snapshot<Result>(query: (sql: Sql) => Promise<Result>): Promise<Result> {
-    return this.#tiers.use((database) => database.snapshot(query));
   }
 
   /** All partitions share one index here. */

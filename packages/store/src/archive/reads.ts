@@ -52,18 +52,16 @@ export class Archive {
     const { length, entries } = record.lists[list];
     if (entries || from >= length || from < firstArchived(record, list))
       return { length, entries: entries?.slice(from) ?? [] };
-    const segment = await this.#tiers.use((database) =>
-      database.read((sql) =>
-        sql
-          .selectFrom("segments")
-          .select(["first", "data"])
-          .where("task", "=", sql.selectFrom("tasks").select("seq").where("id", "=", taskId))
-          .where("list", "=", list)
-          .where("first", "<=", from)
-          .orderBy("first", "desc")
-          .limit(1)
-          .executeTakeFirst(),
-      ),
+    const segment = await this.#tiers.read((sql) =>
+      sql
+        .selectFrom("segments")
+        .select(["first", "data"])
+        .where("task", "=", sql.selectFrom("tasks").select("seq").where("id", "=", taskId))
+        .where("list", "=", list)
+        .where("first", "<=", from)
+        .orderBy("first", "desc")
+        .limit(1)
+        .executeTakeFirst(),
     );
     if (!segment) return { length: 0, entries: [] };
     return { length, entries: unpackEntries(this.#codec, toBuffer(segment.data)).slice(from - segment.first) };
@@ -72,15 +70,13 @@ export class Archive {
   /** `context` is the name of the context's hash of values, and `field` a field of it. */
   async value(context: string, field: string): Promise<string | undefined> {
     if (!this.#tiers.hasDatabase) return undefined;
-    const row = await this.#tiers.use((database) =>
-      database.read((sql) =>
-        sql
-          .selectFrom("context_values")
-          .select("data")
-          .where("context", "=", context)
-          .where("name", "=", digest(field))
-          .executeTakeFirst(),
-      ),
+    const row = await this.#tiers.read((sql) =>
+      sql
+        .selectFrom("context_values")
+        .select("data")
+        .where("context", "=", context)
+        .where("name", "=", digest(field))
+        .executeTakeFirst(),
     );
     const [, value]: [field?: string, value?: string] = row ? JSON.parse(this.#codec.unpack(toBuffer(row.data))) : [];
     return value;
@@ -88,30 +84,26 @@ export class Archive {
 
   /** The ids of finished tasks whose retention is over, the oldest first. */
   expired(now: number, retentionMs: number, most: number): Promise<string[]> {
-    return this.#tiers.use((database) =>
-      database.read(async (sql) => {
-        const archived = sql.selectFrom("tasks").select("id").where("tier", "=", "archive").limit(most);
-        const own = await archived.where("expires_at", "<=", now).orderBy("expires_at").execute();
-        const usual = await archived
-          .where("expires_at", "is", null)
-          .where("finished_at", "<=", Math.max(0, now - retentionMs))
-          .orderBy("expires_at")
-          .orderBy("finished_at")
-          .execute();
-        return [...own, ...usual].map(({ id }) => id);
-      }),
-    );
+    return this.#tiers.read(async (sql) => {
+      const archived = sql.selectFrom("tasks").select("id").where("tier", "=", "archive").limit(most);
+      const own = await archived.where("expires_at", "<=", now).orderBy("expires_at").execute();
+      const usual = await archived
+        .where("expires_at", "is", null)
+        .where("finished_at", "<=", Math.max(0, now - retentionMs))
+        .orderBy("expires_at")
+        .orderBy("finished_at")
+        .execute();
+      return [...own, ...usual].map(({ id }) => id);
+    });
   }
 
   /** The number of the latest row. Rows keep their numbers, whatever becomes of their tasks. */
   async lastSeq(): Promise<number> {
-    const { last } = await this.#tiers.use((database) =>
-      database.read((sql) =>
-        sql
-          .selectFrom("tasks")
-          .select(({ fn }) => fn.max<number | null>("seq").as("last"))
-          .executeTakeFirstOrThrow(),
-      ),
+    const { last } = await this.#tiers.read((sql) =>
+      sql
+        .selectFrom("tasks")
+        .select(({ fn }) => fn.max<number | null>("seq").as("last"))
+        .executeTakeFirstOrThrow(),
     );
     return last ?? 0;
   }
@@ -122,19 +114,17 @@ export class Archive {
     const last = await this.lastSeq();
     for (let after: number | undefined = 0; after !== undefined; ) {
       const from: number = after;
-      const rows = await this.#tiers.use((database) =>
-        database.read((sql) =>
-          sql
-            .selectFrom("tasks")
-            .select(["seq", "id"])
-            .where("seq", ">", from)
-            .where("seq", "<=", last)
-            .where("tier", "!=", "erased")
-            .$if(onlyUnfinished, (query) => query.where("finished_at", "is", null))
-            .orderBy("seq")
-            .limit(IDS_A_PAGE)
-            .execute(),
-        ),
+      const rows = await this.#tiers.read((sql) =>
+        sql
+          .selectFrom("tasks")
+          .select(["seq", "id"])
+          .where("seq", ">", from)
+          .where("seq", "<=", last)
+          .where("tier", "!=", "erased")
+          .$if(onlyUnfinished, (query) => query.where("finished_at", "is", null))
+          .orderBy("seq")
+          .limit(IDS_A_PAGE)
+          .execute(),
       );
       yield rows.map(({ id }) => id);
       after = rows[IDS_A_PAGE - 1]?.seq;
@@ -145,16 +135,14 @@ export class Archive {
   async #readRecords(ids: string[]): Promise<Map<string, () => Archived>> {
     const records = new Map<string, () => Archived>();
     for (const part of inParts(ids)) {
-      const rows = await this.#tiers.use((database) =>
-        database.read((sql) =>
-          sql
-            .selectFrom("tasks")
-            .innerJoin("segments", "segments.task", "tasks.seq")
-            .select(["id", "fence", "data"])
-            .where("id", "in", part)
-            .where("list", "=", RECORD)
-            .execute(),
-        ),
+      const rows = await this.#tiers.read((sql) =>
+        sql
+          .selectFrom("tasks")
+          .innerJoin("segments", "segments.task", "tasks.seq")
+          .select(["id", "fence", "data"])
+          .where("id", "in", part)
+          .where("list", "=", RECORD)
+          .execute(),
       );
       for (const { id, fence, data } of rows) {
         records.set(id, () => ({ ...JSON.parse(this.#codec.unpack(toBuffer(data))), fence }));

@@ -71,16 +71,14 @@ export class Recovery {
   async *#changedSince(since: number): AsyncGenerator<Row[]> {
     const { tiers, archive } = this.#parts;
     for (let from = 0, last = await archive.lastSeq(); from < last; from += ROWS_A_QUERY) {
-      const rows = await tiers.use((database) =>
-        database.read((sql) =>
-          sql
-            .selectFrom("tasks")
-            .select(["id", "fence", "tier", "finished_at"])
-            .where("seq", ">", from)
-            .where("seq", "<=", from + ROWS_A_QUERY)
-            .where((row) => row("fence", ">=", since * 1000).or("finished_at", ">=", since))
-            .execute(),
-        ),
+      const rows = await tiers.read((sql) =>
+        sql
+          .selectFrom("tasks")
+          .select(["id", "fence", "tier", "finished_at"])
+          .where("seq", ">", from)
+          .where("seq", "<=", from + ROWS_A_QUERY)
+          .where((row) => row("fence", ">=", since * 1000).or("finished_at", ">=", since))
+          .execute(),
       );
       for (let at = 0; at < rows.length; at += ROWS_AT_ONCE) yield rows.slice(at, at + ROWS_AT_ONCE);
     }
@@ -115,15 +113,13 @@ export class Recovery {
     if (revision === null) return;
     const stored = await reach(redis.get(keys.task(id, "head")));
     // An import lifts the tombstone before it adds the task, so this reading comes after Redis's.
-    const tombstone = await tiers.use((database) =>
-      database.read((sql) =>
-        sql
-          .selectFrom("tasks")
-          .select("finished_at")
-          .where("id", "=", id)
-          .where("tier", "=", "erased")
-          .executeTakeFirst(),
-      ),
+    const tombstone = await tiers.read((sql) =>
+      sql
+        .selectFrom("tasks")
+        .select("finished_at")
+        .where("id", "=", id)
+        .where("tier", "=", "erased")
+        .executeTakeFirst(),
     );
     if (!tombstone) return;
     if (stored === null) {
@@ -137,15 +133,13 @@ export class Recovery {
 
   /** The task began after the backup of Redis and never moved, so all that is left of it is a row for search. */
   async #forget({ id, fence }: Row): Promise<void> {
-    await this.#parts.tiers.use((database) =>
-      database.write(async (sql) => {
-        const same = sql.selectFrom("tasks").select("seq").where("id", "=", id).where("fence", "=", fence);
-        if (!(await same.where("tier", "=", "redis").executeTakeFirst())) return;
-        await eraseTasks(sql, [{ id, turns: "", values: "" }], 0);
-        // No tombstone, since the request that made the task may be sent again.
-        await sql.deleteFrom("tasks").where("id", "=", id).execute();
-      }),
-    );
+    await this.#parts.tiers.write(async (sql) => {
+      const same = sql.selectFrom("tasks").select("seq").where("id", "=", id).where("fence", "=", fence);
+      if (!(await same.where("tier", "=", "redis").executeTakeFirst())) return;
+      await eraseTasks(sql, [{ id, turns: "", values: "" }], 0);
+      // No tombstone, since the request that made the task may be sent again.
+      await sql.deleteFrom("tasks").where("id", "=", id).execute();
+    });
   }
 
   /** Without these, a retried request would make a second task, and the files would never be removed. */

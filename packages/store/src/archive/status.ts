@@ -48,7 +48,7 @@ async function readTimeToRise({ redis, keys, clock, tiers }: StatusParts): Promi
 }
 
 async function readBacklog({ redis, keys, clock, tiers }: StatusParts): Promise<ArchiveStatus["backlog"]> {
-  if (!tiers.hasDatabase || !tiers.mayMove) return { tasks: 0, lagMs: 0 };
+  if (!tiers.isArchiving) return { tasks: 0, lagMs: 0 };
   const dueBy = clock.now() - tiers.options.archiveAfter;
   // An entry with the score 0 is an archived task that is to be erased.
   const readings = keys.partitions.map((partition) =>

@@ -6,8 +6,8 @@ import type { Clock } from "../redis/clock.ts";
 import { type Connection, isOutage, reach } from "../redis/connection.ts";
 import { FORMAT, type Meta, readMeta } from "../redis/format.ts";
 import type { Keys } from "../redis/keys.ts";
-import { archiveIsAway, Database } from "../sql/database.ts";
-import { codeOf, isLoginRefused } from "../sql/dialect.ts";
+import { archiveIsAway, Database, type Writing } from "../sql/database.ts";
+import { codeOf, isLoginRefused, type Sql } from "../sql/dialect.ts";
 import { migrate, readDatabaseId } from "../sql/migrations.ts";
 import { Postponement } from "./postponement.ts";
 
@@ -103,6 +103,11 @@ export class Tiers {
     );
   }
 
+  /** Whether there is a database, and tasks may move to it. It need not be reachable now. */
+  get isArchiving(): boolean {
+    return this.hasDatabase && this.mayMove;
+  }
+
   get isReachable(): boolean {
     return this.#database !== undefined && this.#problem === undefined;
   }
@@ -151,6 +156,20 @@ export class Tiers {
       if (isOutage(error)) this.#lose(error);
       throw error;
     }
+  }
+
+  // Each of these calls the `Database` method of the same name, through `use`.
+
+  read<Result>(query: (sql: Sql) => Promise<Result>): Promise<Result> {
+    return this.use((database) => database.read(query));
+  }
+
+  snapshot<Result>(query: (sql: Sql) => Promise<Result>): Promise<Result> {
+    return this.use((database) => database.snapshot(query));
+  }
+
+  write<Result>(work: (sql: Writing) => Promise<Result>): Promise<Result> {
+    return this.use((database) => database.write(work));
   }
 
   /** Tries the database. Undefined if the installation has none. */

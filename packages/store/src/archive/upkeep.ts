@@ -100,7 +100,7 @@ export class ArchiveUpkeep {
     const { redis, keys, clock, tiers, archive } = this.#parts;
     const now = Math.round(clock.now());
     if (now > this.#tombstonesAt + TOMBSTONES_EVERY_MS) {
-      await tiers.use((database) => database.write((sql) => removeTombstones(sql, now)));
+      await tiers.write((sql) => removeTombstones(sql, now));
       this.#tombstonesAt = now;
     }
     const ids = await archive.expired(now, retentionMs, PAGE);

@@ -44,14 +44,12 @@ export class ArchivedBatches {
       const [time, serial] = partsOf(id);
       return { chain, time, serial, last, data };
     });
-    await this.#tiers.use((database) =>
-      database.write((sql) =>
-        sql
-          .insertInto("audit_batches")
-          .values(rows)
-          .onConflict((conflict) => conflict.doNothing())
-          .execute(),
-      ),
+    await this.#tiers.write((sql) =>
+      sql
+        .insertInto("audit_batches")
+        .values(rows)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute(),
     );
   }
 
@@ -59,19 +57,17 @@ export class ArchivedBatches {
   async page(chain: number, from: string, size: number, order: "asc" | "desc" = "asc"): Promise<StoredBatch[]> {
     if (!this.#tiers.hasDatabase) return [];
     const [time, serial] = partsOf(from);
-    const rows = await this.#tiers.use((database) =>
-      database.read((sql) =>
-        sql
-          .selectFrom("audit_batches")
-          .selectAll()
-          .where("chain", "=", chain)
-          .where("time", ">=", time)
-          .where((row) => row("time", ">", time).or("serial", ">=", serial))
-          .orderBy("time", order)
-          .orderBy("serial", order)
-          .limit(size)
-          .execute(),
-      ),
+    const rows = await this.#tiers.read((sql) =>
+      sql
+        .selectFrom("audit_batches")
+        .selectAll()
+        .where("chain", "=", chain)
+        .where("time", ">=", time)
+        .where((row) => row("time", ">", time).or("serial", ">=", serial))
+        .orderBy("time", order)
+        .orderBy("serial", order)
+        .limit(size)
+        .execute(),
     );
     return rows.map((row) => ({ id: `${row.time}-${row.serial}`, last: row.last, data: toBuffer(row.data) }));
   }
@@ -81,30 +77,26 @@ export class ArchivedBatches {
     if (!this.#tiers.hasDatabase) return;
     const [time, serial] = partsOf(lastId);
     for (;;) {
-      const oldest = await this.#tiers.use((database) =>
-        database.read((sql) =>
-          sql
-            .selectFrom("audit_batches")
-            .select("time")
-            .where("chain", "=", chain)
-            .where("time", "<=", time)
-            .where((row) => row("time", "<", time).or("serial", "<=", serial))
-            .orderBy("time")
-            .limit(REMOVED_AT_ONCE)
-            .execute(),
-        ),
+      const oldest = await this.#tiers.read((sql) =>
+        sql
+          .selectFrom("audit_batches")
+          .select("time")
+          .where("chain", "=", chain)
+          .where("time", "<=", time)
+          .where((row) => row("time", "<", time).or("serial", "<=", serial))
+          .orderBy("time")
+          .limit(REMOVED_AT_ONCE)
+          .execute(),
       );
       const last = oldest.at(-1);
       if (!last) return;
-      await this.#tiers.use((database) =>
-        database.write((sql) =>
-          sql
-            .deleteFrom("audit_batches")
-            .where("chain", "=", chain)
-            .where("time", "<=", last.time)
-            .where((row) => row("time", "<", time).or("serial", "<=", serial))
-            .execute(),
-        ),
+      await this.#tiers.write((sql) =>
+        sql
+          .deleteFrom("audit_batches")
+          .where("chain", "=", chain)
+          .where("time", "<=", last.time)
+          .where((row) => row("time", "<", time).or("serial", "<=", serial))
+          .execute(),
       );
     }
   }

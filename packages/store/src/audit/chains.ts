@@ -3,8 +3,6 @@ import { type Connection, reach } from "../redis/connection.ts";
 import type { Keys } from "../redis/keys.ts";
 import { ArchivedBatches, compareIds, idAfter, type SealedBatch, type StoredBatch } from "./archived-batches.ts";
 
-export type { SealedBatch, StoredBatch };
-
 /** A writer that is cut off for longer than this, just as its batch arrives, stores that batch twice. */
 const REMEMBER_WRITER_MS: number = 24 * 3600 * 1000;
 const BATCHES_A_PAGE = 50;

@@ -104,7 +104,7 @@ export class AuditImporter {
   async #addBatch({ chain, id, last, data: text }: Extract<Line, { type: "audit-batch" }>): Promise<void> {
     const { redis, keys, tiers } = this.#parts;
     const data = Buffer.from(text, "base64");
-    if (tiers.hasDatabase && tiers.mayMove) await this.#archived.add(chain, [{ id, last, data }]);
+    if (tiers.isArchiving) await this.#archived.add(chain, [{ id, last, data }]);
     else {
       await reach(redis.xadd(keys.audit(chain, "batches"), id, "last", last, "batch", data)).catch((error: unknown) => {
         // An import that was cut off has added it.

@@ -19,15 +19,8 @@ export async function turnsOf(parts: BackupParts, contexts: ContextRef[]): Promi
   if (!tiers.hasDatabase || contexts.length === 0) return before;
 
   const names = contexts.map((context) => indexName(keys, keys.context(context, "turns")));
-  const rows = await tiers.use((database) =>
-    database.read((sql) =>
-      sql
-        .selectFrom("index_entries")
-        .select(["name", "id", "time"])
-        .where("name", "in", names)
-        .orderBy("task")
-        .execute(),
-    ),
+  const rows = await tiers.read((sql) =>
+    sql.selectFrom("index_entries").select(["name", "id", "time"]).where("name", "in", names).orderBy("task").execute(),
   );
   const archived = new Map(names.map((name): [string, { id: string; time: number }[]] => [name, []]));
   for (const row of rows) archived.get(row.name)?.push(row);
@@ -72,15 +65,13 @@ export async function* exportValues(parts: BackupParts, heads: Head[]): AsyncGen
   if (!tiers.hasDatabase || contexts.length === 0) return;
 
   const byName = new Map(contexts.map((each) => [indexName(keys, each.hash), each]));
-  const withValues = await tiers.use((database) =>
-    database.read((sql) =>
-      sql
-        .selectFrom("context_values")
-        .select("context")
-        .distinct()
-        .where("context", "in", [...byName.keys()])
-        .execute(),
-    ),
+  const withValues = await tiers.read((sql) =>
+    sql
+      .selectFrom("context_values")
+      .select("context")
+      .distinct()
+      .where("context", "in", [...byName.keys()])
+      .execute(),
   );
   const names = new Set(withValues.map(({ context }) => context));
   for (const [name, { context, fields }] of byName) {
@@ -97,17 +88,15 @@ async function* archivedValues(
 ): AsyncGenerator<[key: string, value?: string]> {
   for (let after: string | undefined = ""; after !== undefined; ) {
     const from: string = after;
-    const rows = await tiers.use((database) =>
-      database.read((sql) =>
-        sql
-          .selectFrom("context_values")
-          .select(["name", "data"])
-          .where("context", "=", context)
-          .where("name", ">", from)
-          .orderBy("name")
-          .limit(VALUES_AT_ONCE)
-          .execute(),
-      ),
+    const rows = await tiers.read((sql) =>
+      sql
+        .selectFrom("context_values")
+        .select(["name", "data"])
+        .where("context", "=", context)
+        .where("name", ">", from)
+        .orderBy("name")
+        .limit(VALUES_AT_ONCE)
+        .execute(),
     );
     for (const { data } of rows) yield JSON.parse(codec.unpack(toBuffer(data)));
     after = rows[VALUES_AT_ONCE - 1]?.name;

@@ -1,5 +1,5 @@
 import { isTerminal, restartsOf } from "@longhaul/task";
-import type { ListName } from "../archive/stored-task.ts";
+import { LISTS, type ListName } from "../archive/stored-task.ts";
 import { reach } from "../redis/connection.ts";
 import { inParts } from "../sql/database.ts";
 import { possibleDueEntries } from "../tasks/footprint.ts";
@@ -7,7 +7,7 @@ import { PAGE_BYTES, type Page } from "../tasks/lists.ts";
 import { findReceipt, type RequestIdentity, requestsIn, requestsOf } from "../tasks/receipts.ts";
 import type { TaskRecord } from "../tasks/record.ts";
 import type { BackupParts } from "./parts.ts";
-import { LISTS, type Line, type TaskLine } from "./records.ts";
+import type { Line, TaskLine } from "./records.ts";
 
 export interface ExportParts extends BackupParts {
   /** Gains the id of each task with an entry that may refer to a file. */

@@ -51,11 +51,6 @@ export class ArchiveImporter {
     });
   }
 
-  get isMoving(): boolean {
-    const { tiers } = this.#parts;
-    return tiers.hasDatabase && tiers.mayMove;
-  }
-
   /** A database or a format that is new takes some seconds to reach every process, and nothing may move before that. */
   async untilSettled(): Promise<void> {
     const { tiers } = this.#parts;
@@ -68,8 +63,8 @@ export class ArchiveImporter {
     if (!tiers.hasDatabase) return { marker: "" };
     const marker = await reach(redis.hget(keys.task(taskId, "commits"), "revision"));
     if (isInRedis(marker ?? "")) return undefined;
-    const row = await tiers.use((database) =>
-      database.read((sql) => sql.selectFrom("tasks").select("tier").where("id", "=", taskId).executeTakeFirst()),
+    const row = await tiers.read((sql) =>
+      sql.selectFrom("tasks").select("tier").where("id", "=", taskId).executeTakeFirst(),
     );
     if (row?.tier !== "erased") return row && (await archive.record(taskId)) ? undefined : { marker: marker ?? "" };
     const fence = Math.round((clock.now() - clock.skipped) * 1000);
@@ -77,7 +72,7 @@ export class ArchiveImporter {
     return { marker: marker ?? "", fence };
   }
 
-  /** Adds the value unless either tier has the key. Call it only while {@link isMoving}. */
+  /** Adds the value unless either tier has the key. Call it only while `Tiers.isArchiving`. */
   async addValue({ context, key, value }: ValueLine): Promise<boolean> {
     const { redis, keys, codec } = this.#parts;
     const hash = keys.context(context, "state");

@@ -1,6 +1,6 @@
 import { eventWaits, type Head } from "@longhaul/task";
 import { dueEntry } from "../agenda/lanes.ts";
-import type { ListName } from "../archive/stored-task.ts";
+import { LISTS, type ListName } from "../archive/stored-task.ts";
 import { reach } from "../redis/connection.ts";
 import type { IndexEntry, Keys } from "../redis/keys.ts";
 import { CommitBatches } from "../tasks/commit/commit-batches.ts";
@@ -12,7 +12,7 @@ import { type Receipt, receiptField } from "../tasks/receipts.ts";
 import { entryOf, progressField } from "../webhooks/layout.ts";
 import type { Vacancy } from "./import-archive.ts";
 import type { BackupParts } from "./parts.ts";
-import { LISTS, type Line, type TaskLine } from "./records.ts";
+import type { Line, TaskLine } from "./records.ts";
 
 /** The pages of a task whose import was cut off lapse after this. */
 const PAGES_KEPT_MS: number = 24 * 60 * 60 * 1000;

@@ -104,7 +104,7 @@ async function writeLine(
     case "audit-records":
       return audit.add(line).then(() => true);
     case "context-value":
-      if (archive.isMoving) return archive.addValue(line);
+      if (parts.tiers.isArchiving) return archive.addValue(line);
       return addField(keys.context(line.context, "state"), line.key, codec.encodeText(line.value));
     case "agent": {
       const text = JSON.stringify(line.manifest);

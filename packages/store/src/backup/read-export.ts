@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { ListName } from "../archive/stored-task.ts";
+import { LISTS, type ListName } from "../archive/stored-task.ts";
 import type { ValueCodec } from "../codec/value-codec.ts";
 import {
   EXPORT_FORMAT,
@@ -7,7 +7,6 @@ import {
   type FileLine,
   type Header,
   headerSchema,
-  LISTS,
   type Line,
   lineSchema,
 } from "./records.ts";

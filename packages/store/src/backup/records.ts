@@ -1,10 +1,9 @@
-import type { AgentManifest } from "@longhaul/protocol";
-import { TASK_STATES, type TaskStatus } from "@longhaul/protocol";
+import { type AgentManifest, TASK_STATES, type TaskStatus } from "@longhaul/protocol";
 import { type Head, isTerminal, STATES, type Webhook } from "@longhaul/task";
 import semver from "semver";
 import { z } from "zod";
 import type { OutsideAgent } from "../agents/outside-agent.ts";
-import type { ListName } from "../archive/stored-task.ts";
+import { LISTS } from "../archive/stored-task.ts";
 import type { ApiKeyRecord } from "../auth/api-key.ts";
 import { isFolder, isStoredName } from "../files/folders.ts";
 import { type KeptEvent, MARK_KINDS, type Misfit } from "../outside-events/layout.ts";
@@ -17,8 +16,6 @@ import type { Progress } from "../webhooks/layout.ts";
 export const EXPORT_FORMAT = "longhaul-export";
 /** Raise it with the stored format, and whenever an earlier release would drop something that a line holds. */
 export const EXPORT_VERSION = 2;
-
-export const LISTS = ["log", "history", "journal", "timeline"] as const satisfies ListName[];
 
 /** Checks the fields that keys, indexes and decisions are made from, and keeps the value whole. */
 function stored<Value>(essentials: z.ZodType): z.ZodType<Value> {

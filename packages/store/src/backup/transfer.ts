@@ -8,9 +8,6 @@ import type { BackupParts } from "./parts.ts";
 import { readExport } from "./read-export.ts";
 import { noTotals, type Totals } from "./records.ts";
 
-export { ExportFileError } from "./read-export.ts";
-export type { Imported, Totals };
-
 export interface ImportResult extends Imported {
   /** This export has been imported whole before, so nothing was done. */
   repeated: boolean;

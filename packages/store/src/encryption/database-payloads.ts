@@ -25,18 +25,16 @@ export async function* databasePayloads(parts: DatabaseParts): AsyncGenerator<Pa
 
 async function* segments(parts: DatabaseParts): AsyncGenerator<PayloadPage> {
   for (let after = { task: -1, list: "", first: 0 }; ; ) {
-    const rows = await parts.tiers.use((database) =>
-      database.read((sql) =>
-        sql
-          .selectFrom("segments")
-          .selectAll()
-          .where((is) => is(is.refTuple("task", "list", "first"), ">", is.tuple(after.task, after.list, after.first)))
-          .orderBy("task")
-          .orderBy("list")
-          .orderBy("first")
-          .limit(SEGMENTS_AT_ONCE)
-          .execute(),
-      ),
+    const rows = await parts.tiers.read((sql) =>
+      sql
+        .selectFrom("segments")
+        .selectAll()
+        .where((is) => is(is.refTuple("task", "list", "first"), ">", is.tuple(after.task, after.list, after.first)))
+        .orderBy("task")
+        .orderBy("list")
+        .orderBy("first")
+        .limit(SEGMENTS_AT_ONCE)
+        .execute(),
     );
     const last = rows.at(-1);
     if (!last) return;
@@ -53,17 +51,15 @@ async function* segments(parts: DatabaseParts): AsyncGenerator<PayloadPage> {
 
 async function* values(parts: DatabaseParts): AsyncGenerator<PayloadPage> {
   for (let after = { context: "", name: "" }; ; ) {
-    const rows = await parts.tiers.use((database) =>
-      database.read((sql) =>
-        sql
-          .selectFrom("context_values")
-          .selectAll()
-          .where((is) => is(is.refTuple("context", "name"), ">", is.tuple(after.context, after.name)))
-          .orderBy("context")
-          .orderBy("name")
-          .limit(VALUES_AT_ONCE)
-          .execute(),
-      ),
+    const rows = await parts.tiers.read((sql) =>
+      sql
+        .selectFrom("context_values")
+        .selectAll()
+        .where((is) => is(is.refTuple("context", "name"), ">", is.tuple(after.context, after.name)))
+        .orderBy("context")
+        .orderBy("name")
+        .limit(VALUES_AT_ONCE)
+        .execute(),
     );
     const last = rows.at(-1);
     if (!last) return;
@@ -90,11 +86,9 @@ function pageOf<Stored extends Row>(
       const changes = rows.flatMap((row, index) =>
         indexes.includes(index) ? { row, fresh: codec.repack(toBuffer(row.data)) } : [],
       );
-      await tiers.use((database) =>
-        database.write(async (sql) => {
-          for (const { row, fresh } of changes) await replace(sql, row, fresh);
-        }),
-      );
+      await tiers.write(async (sql) => {
+        for (const { row, fresh } of changes) await replace(sql, row, fresh);
+      });
     },
   };
 }

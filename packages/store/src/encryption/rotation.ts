@@ -64,7 +64,7 @@ export class Rotation {
     const isOutdated = (keyId?: string): boolean => keyId === undefined || (keyId !== currentId && ids.includes(keyId));
 
     // Search has the words of the tasks that were indexed before there was a key, in the clear.
-    if (tiers.hasDatabase) await tiers.use((database) => database.write((sql) => wordIndexOf(sql).clear(sql)));
+    if (tiers.hasDatabase) await tiers.write((sql) => wordIndexOf(sql).clear(sql));
 
     let rewritten = 0;
     for await (const { keyIds, rewrite } of this.#pages()) {

@@ -2,7 +2,7 @@ import type { Logger } from "@longhaul/infra";
 import { A2AError, jsonSize } from "@longhaul/protocol";
 import { LRUCache } from "lru-cache";
 import { isOutage } from "../redis/connection.ts";
-import { USUAL_TENANT } from "../tasks/catalog/scopes.ts";
+import { DEFAULT_TENANT } from "../tasks/catalog/scopes.ts";
 import { type Headroom, type MemoryReading, SHARE_FOR_NEW_TASKS } from "./headroom.ts";
 import { type LiveBytesParts, measureLiveBytes } from "./live-bytes.ts";
 
@@ -48,7 +48,7 @@ export class Quota {
   async refusal(tenant: string, content: unknown): Promise<A2AError | undefined> {
     const { headroom, tenantQuota, maxInlineSize } = this.#parts;
     // An installation that names no tenants has this one alone, and may use all of Redis.
-    if (tenantQuota === undefined && tenant === USUAL_TENANT) return undefined;
+    if (tenantQuota === undefined && tenant === DEFAULT_TENANT) return undefined;
     const memory = await headroom.reading();
     if (!memory || (tenantQuota === undefined && memory.limit === Infinity)) return undefined;
 

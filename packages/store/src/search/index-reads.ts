@@ -15,7 +15,7 @@ const LAST_TIME: number = Math.floor(Number.MAX_SAFE_INTEGER / SLOTS);
 
 /** Reads the search index within one snapshot of the database. */
 export function readIndex<Result>(tiers: Tiers, read: (index: IndexReader) => Promise<Result>): Promise<Result> {
-  return tiers.use((database) => database.snapshot((sql) => read(new IndexReader(sql))));
+  return tiers.snapshot((sql) => read(new IndexReader(sql)));
 }
 
 export class IndexReader {

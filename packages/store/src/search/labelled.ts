@@ -4,7 +4,7 @@ import type { Tiers } from "../archive/tiers.ts";
 import { type Connection, reach } from "../redis/connection.ts";
 import type { Keys } from "../redis/keys.ts";
 import { inParts } from "../sql/database.ts";
-import type { ListPosition } from "../tasks/bands.ts";
+import { idsByPage } from "../tasks/bands.ts";
 import type { Catalog } from "../tasks/catalog/catalog.ts";
 import type { Tasks } from "../tasks/tasks.ts";
 import { type Label, passesFilter } from "./filter.ts";
@@ -38,7 +38,7 @@ export async function* everyLabelled(parts: LabelledParts, filter: LabelFilter):
   if (filter.labels.length === 0) throw new Error("With no label, every task would match.");
   const { tiers, tasks } = parts;
   const found = new Set<string>();
-  for await (const candidates of (tiers.hasDatabase && tiers.mayMove ? indexed : scanned)(parts, filter)) {
+  for await (const candidates of (tiers.isArchiving ? indexed : scanned)(parts, filter)) {
     for (const part of inParts(candidates, PAGE)) {
       const records = await Promise.all(part.filter((id) => !found.has(id)).map((id) => tasks.get(id)));
       const ids = records.flatMap((task) => (task && passesFilter(task.head, filter) ? task.head.id : []));
@@ -65,9 +65,5 @@ async function* scanned(parts: LabelledParts, { tenant }: LabelFilter): AsyncGen
   const { redis, keys, registry, catalog } = parts;
   for (const partition of keys.partitions) yield await reach(redis.zrange(keys.deleted(partition), 0, -1));
   const scope = { tenant, agents: (await registry.list()).map(({ name }) => name) };
-  for (let after: ListPosition | undefined, hasMore = true; hasMore; ) {
-    const page = await catalog.list(scope, STATES, { size: PAGE, after });
-    yield page.tasks.map(({ id }) => id);
-    [after, hasMore] = [page.tasks.at(-1), page.hasMore];
-  }
+  yield* idsByPage((after) => catalog.list(scope, STATES, { size: PAGE, after }));
 }

@@ -72,7 +72,7 @@ export class Search {
 
   /** False with no database, and while the first release may still run. `find` needs it. */
   get isIndexed(): boolean {
-    return this.#parts.tiers.hasDatabase && this.#parts.tiers.mayMove;
+    return this.#parts.tiers.isArchiving;
   }
 
   /** For a scan: reads the task's words if the query has any. */

@@ -5,7 +5,7 @@ import type { Tiers } from "../archive/tiers.ts";
 import type { Clock } from "../redis/clock.ts";
 import { type Connection, reach } from "../redis/connection.ts";
 import type { Keys } from "../redis/keys.ts";
-import type { ListPosition } from "../tasks/bands.ts";
+import { idsByPage } from "../tasks/bands.ts";
 import type { Catalog, CatalogScope } from "../tasks/catalog/catalog.ts";
 import { LATEST_INDEX_MS } from "../tasks/commit/plan-change.ts";
 
@@ -73,14 +73,10 @@ export class Unindexed {
     const range = { since: await this.#mark(), until: Math.round(clock.now()) - tiers.settleMs, size: PAGE };
     if (range.until <= range.since) return;
     const scope = await this.#everyTask();
-    for (let after: ListPosition | undefined, hasMore = true; hasMore; ) {
-      const page = await catalog.list(scope, UNFINISHED, { ...range, after });
+    for await (const ids of idsByPage((after) => catalog.list(scope, UNFINISHED, { ...range, after }))) {
       await reach(
-        Promise.all(
-          page.tasks.map(({ id }) => redis.zadd(keys.unfinished(keys.partitionOf(id)), "NX", clock.now(), id)),
-        ),
+        Promise.all(ids.map((id) => redis.zadd(keys.unfinished(keys.partitionOf(id)), "NX", clock.now(), id))),
       );
-      [after, hasMore] = [page.tasks.at(-1), page.hasMore];
     }
     await reach(redis.hset(keys.upkeep("marks"), MARK, range.until));
   }

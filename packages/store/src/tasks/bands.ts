@@ -36,3 +36,12 @@ export interface IndexSource {
   key: string;
   bands: number[];
 }
+
+/** The ids on each page of a list. `read` gives the page that follows a position, or the first page. */
+export async function* idsByPage(read: (after?: ListPosition) => Promise<TaskPage>): AsyncGenerator<string[]> {
+  for (let after: ListPosition | undefined, hasMore = true; hasMore; ) {
+    const page = await read(after);
+    yield page.tasks.map(({ id }) => id);
+    [after, hasMore] = [page.tasks.at(-1), page.hasMore];
+  }
+}

@@ -1,4 +1,5 @@
 import { type Amounts, digest, type Head, usageByModel } from "@longhaul/task";
+import { DEFAULT_TENANT } from "../tasks/catalog/scopes.ts";
 import type { UsageTables } from "./tables.ts";
 
 export const DAY_MS = 86_400_000;
@@ -29,7 +30,7 @@ function dateOf(day: number): string {
 
 /** Two tenants can each have a caller of one name. */
 function callerOf({ tenant, subject }: Share): string | undefined {
-  return subject === undefined || tenant === "default" ? subject : `${tenant}/${subject}`;
+  return subject === undefined || tenant === DEFAULT_TENANT ? subject : `${tenant}/${subject}`;
 }
 
 export function rowsOf(share: Share): TotalRow[] {

@@ -33,34 +33,32 @@ export function readUsage(
   { agent, tenant, since, until }: UsageFilter,
   { size, from = "" }: { size: number; from?: string },
 ): Promise<UsagePage> {
-  return tiers.use((database) =>
-    database.snapshot(async (sql) => {
-      let rows = sql.selectFrom("usage_totals");
-      if (agent !== undefined) rows = rows.where("agent", "=", digest(agent));
-      if (tenant !== undefined) rows = rows.where("tenant", "=", digest(tenant));
-      if (since !== undefined) rows = rows.where("day", ">=", Math.floor(since / DAY_MS));
-      if (until !== undefined) rows = rows.where("day", "<", Math.ceil(until / DAY_MS));
-      const sum = sql.fn.sum<number>("amount").as("amount");
+  return tiers.snapshot(async (sql) => {
+    let rows = sql.selectFrom("usage_totals");
+    if (agent !== undefined) rows = rows.where("agent", "=", digest(agent));
+    if (tenant !== undefined) rows = rows.where("tenant", "=", digest(tenant));
+    if (since !== undefined) rows = rows.where("day", ">=", Math.floor(since / DAY_MS));
+    if (until !== undefined) rows = rows.where("day", "<", Math.ceil(until / DAY_MS));
+    const sum = sql.fn.sum<number>("amount").as("amount");
 
-      const rest = rows.where("dimension", "=", digest(by)).where("position", ">=", from);
-      const positions = rest.select("position").distinct().orderBy("position");
-      const next = (await positions.limit(1).offset(size).executeTakeFirst())?.position;
-      const sums = await (next === undefined ? rest : rest.where("position", "<", next))
-        .select(["name", "kind", sum])
-        .groupBy(["position", "name", "kind"])
-        .orderBy("position")
-        .execute();
-      const all = await rows.where("dimension", "=", digest("day")).select(["kind", sum]).groupBy("kind").execute();
+    const rest = rows.where("dimension", "=", digest(by)).where("position", ">=", from);
+    const positions = rest.select("position").distinct().orderBy("position");
+    const next = (await positions.limit(1).offset(size).executeTakeFirst())?.position;
+    const sums = await (next === undefined ? rest : rest.where("position", "<", next))
+      .select(["name", "kind", sum])
+      .groupBy(["position", "name", "kind"])
+      .orderBy("position")
+      .execute();
+    const all = await rows.where("dimension", "=", digest("day")).select(["kind", sum]).groupBy("kind").execute();
 
-      const byName = new Map<string, typeof sums>();
-      for (const row of sums) {
-        if (!byName.has(row.name)) byName.set(row.name, []);
-        byName.get(row.name)?.push(row);
-      }
-      const groups = [...byName].map(([name, kinds]) => ({ name: JSON.parse(name), ...totalOf(kinds) }));
-      return { groups, overall: totalOf(all), next };
-    }),
-  );
+    const byName = new Map<string, typeof sums>();
+    for (const row of sums) {
+      if (!byName.has(row.name)) byName.set(row.name, []);
+      byName.get(row.name)?.push(row);
+    }
+    const groups = [...byName].map(([name, kinds]) => ({ name: JSON.parse(name), ...totalOf(kinds) }));
+    return { groups, overall: totalOf(all), next };
+  });
 }
 
 function totalOf(kinds: { kind: string; amount: number }[]): UsageTotal {

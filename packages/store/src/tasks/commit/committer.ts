@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Logger } from "@longhaul/infra";
-import { reportCommit } from "@longhaul/infra";
+import { type Logger, reportCommit } from "@longhaul/infra";
 import { type Change, markStranded, type TaskVersion } from "@longhaul/task";
 import type { Agenda } from "../../agenda/agenda.ts";
 import type { Registry } from "../../agents/registry.ts";

@@ -3,7 +3,7 @@ import { type AuditContext, currentAuditContext } from "../../audit/context.ts";
 import { LISTS } from "../../outside-events/layout.ts";
 import { isOutage, reach } from "../../redis/connection.ts";
 import type { LabelFilter } from "../../search/labelled.ts";
-import type { ListPosition } from "../bands.ts";
+import { idsByPage } from "../bands.ts";
 import { isGone } from "../record.ts";
 import { eraseTask } from "./erase.ts";
 import { isNeeded } from "./needs.ts";
@@ -76,14 +76,8 @@ export class Removal {
     await files.removeUploads(owner);
     await this.#parts.outsideEvents.erase(owner.tenant, LISTS.ofSender(owner.subject));
     const sources = keys.partitions.map((partition) => ({ key: keys.owned(partition, owner), bands: [0] }));
-    async function* owned(): AsyncGenerator<string[]> {
-      for (let after: ListPosition | undefined, hasMore = true; hasMore; ) {
-        const page = await indexes.page(sources, { size: MOST_AT_ONCE, after });
-        yield page.tasks.map(({ id }) => id);
-        [after, hasMore] = [page.tasks.at(-1), page.hasMore];
-      }
-    }
-    const count = await this.#deleteAll(owned(), cause);
+    const owned = idsByPage((after) => indexes.page(sources, { size: MOST_AT_ONCE, after }));
+    const count = await this.#deleteAll(owned, cause);
     const { total: pending } = await indexes.page(sources, { size: 1 });
     return { deleted: Math.max(0, count.deleted + count.pending - pending), pending };
   }
