@@ -265,7 +265,7 @@ export class Store {
     });
     this.rotation = new Rotation({ ...shared, files, keyRecord });
 
-    // What fails is tried again next time. Until then, the process's monotonic clock carries the time on.
+    // A refresh that fails is tried again at the next interval.
     this.#timers = [
       setInterval(() => Promise.allSettled([clock.synchronize(), registry.refresh()]), REFRESH_MS).unref(),
       setInterval(() => Promise.allSettled([tiers.refresh(), keyRecord.refresh()]), tiers.refreshMs).unref(),

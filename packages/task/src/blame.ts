@@ -5,7 +5,7 @@ import { failTask } from "./finish.ts";
 import type { Head } from "./head.ts";
 import { isTerminal } from "./machine.ts";
 
-/** Once may be chance: when memory runs out, the last straw can be any task's. */
+/** One crash may be chance: when memory runs out, the allocation that fails can be any task's. */
 const CHARGES_BEFORE_FAILING = 2;
 
 /** One worker's run of a task. Its claim may not be stored yet. */
@@ -31,7 +31,7 @@ function isTakenOver({ run }: Head, { worker, epoch }: RunRef): boolean {
 const codeOf = (step: string | undefined): string =>
   step === undefined ? "The task's code outside its steps" : `The step ${JSON.stringify(step)}`;
 
-/** For a run that only stood beside the culprit: the crash does not count against it. */
+/** For a run whose worker crashed because of another task. The crash does not count against this one. */
 export function pardonCrash(change: Change, ref: RunRef): void {
   const { run } = change.head;
   if (run.phase === "idle") return;

@@ -9,7 +9,7 @@ export const MAX_CALL_DEPTH = 16;
 const MAX_RELAYED_BYTES: number = 128 * 1024 * 1024;
 const MAX_REPORT_BYTES: number = 16 * 1024 * 1024;
 
-/** Whether a task in this state has ended or asks its caller something, which is what a parent waits to hear. */
+/** Whether a task in this state has ended or asks its caller something. A parent waits for either. */
 export function isStopped(state: TaskState): boolean {
   return state !== "TASK_STATE_SUBMITTED" && state !== "TASK_STATE_WORKING";
 }

@@ -28,7 +28,7 @@ export function forgoCleanup(change: Change): void {
   change.set({ cleansUpAfter: undefined });
 }
 
-/** Names the task that cleans up after this one, unless one is named already. Gives the id that stands. */
+/** Records which task cleans up after this one, unless that is recorded already. Returns the recorded id. */
 export function linkCleanup(change: Change, proposedId: string): string {
   if (change.head.cleanupAs) return change.head.cleanupAs;
   change.set({ cleanupAs: proposedId });

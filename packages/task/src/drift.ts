@@ -6,8 +6,9 @@ import { settle } from "./status.ts";
 const MAX_NEW_STEPS = 20;
 
 /**
- * Pauses a task whose code is about to start new steps while finished ones lie unreached. An operator who resumes it
- * accepts that. One who has just paused it has seen nothing of this, so the task pauses again after their resume.
+ * Pauses a task whose code is about to start new steps although the replay has not reached some finished ones. An
+ * operator who resumes it accepts that. If an operator has paused it already, they have not seen the drift, so this
+ * records nothing and the task pauses again after their resume.
  */
 export function pauseForDrift(change: Change, unreached: string[], newSteps: string[]): void {
   if (change.head.held) return;

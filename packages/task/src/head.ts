@@ -21,7 +21,7 @@ export interface Head {
   showing: string;
   createdAt: number;
   startedAt?: number;
-  /** When a person last let it go on. */
+  /** When it last went from waiting for a person back to working. */
   resumedAt?: number;
   finishedAt?: number;
   /** An admin has deleted it. Nobody can see it, and it stays only until other tasks have heard of its end. */
@@ -74,7 +74,7 @@ export interface Head {
   /** How many calls lie between it and a task that no agent sent. */
   depth?: number;
   trace?: TraceContext;
-  /** The last line of `ctx.log` outside a step that was written. */
+  /** The latest line that `ctx.log` wrote outside a step, so that a replay does not write it again. */
   logged?: LogMark;
   /** The ends after which its skill cleans up. */
   cleansUpAfter?: CleanupReason[];
@@ -210,8 +210,8 @@ export interface RunState {
   /** No live worker has the task's major version. */
   stranded?: true;
   /**
-   * Set if the latest run suspended while its executor may have been awaiting something besides its waits. That worker
-   * takes it back once it has seen no move for a while. If the worker dies first, the task is replayed at this time.
+   * Set if the latest run suspended while its executor may have been awaiting something besides its waits. Its worker
+   * clears this once the executor has done nothing for a while. If the worker dies first, the task is replayed at this time.
    */
   recheckAt?: number;
   /** How long a run waits for such work, once an earlier run has suspended too soon. */

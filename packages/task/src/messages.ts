@@ -14,8 +14,8 @@ export function findQuestion(head: Head, questionId: string | undefined): Wait |
   if (questionId === undefined) return open[0];
   const question = open.find(({ name }) => name === questionId);
   if (question) return question;
-  const now = open[0] ? `The task now asks ${JSON.stringify(open[0].name)}.` : "It was answered, or it timed out.";
-  throw refusal(head, `The question ${JSON.stringify(questionId)} is not open. ${now}`);
+  const current = open[0] ? `The task now asks ${JSON.stringify(open[0].name)}.` : "It was answered, or it timed out.";
+  throw refusal(head, `The question ${JSON.stringify(questionId)} is not open. ${current}`);
 }
 
 export function answerQuestion(change: Change, question: Wait, answer: Message): void {

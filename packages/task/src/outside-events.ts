@@ -4,7 +4,7 @@ import type { OutsideEvent } from "./entries.ts";
 import type { EventPlace, EventReader, EventReading, Head, Wait } from "./head.ts";
 import { closeWaits, expireWaits, fireTimers } from "./waits.ts";
 
-/** The most events that a task holds on to for its lost races. Past it, the oldest counts as read. */
+/** The most events that {@link returnEvent} keeps unread for a task. Past it, the oldest counts as read. */
 const MAX_RETURNED = 1000;
 const MAX_PROBLEM_LENGTH = 500;
 

@@ -2,7 +2,7 @@ import type { Change } from "./change.ts";
 import { followsCrash, isStale, type Job } from "./runs.ts";
 import { closeWaits } from "./waits.ts";
 
-/** Wakes a task whose turn has come: under the agent's cap on tasks if `toStart`, else under a limit on steps. */
+/** Wakes a task for which a place has come free: under `maxConcurrentTasks` if `toStart`, else under a limit on steps. */
 export function callForPlace(change: Change, toStart: boolean): void {
   const { run, waits } = change.head;
   if (!toStart) {
@@ -14,7 +14,7 @@ export function callForPlace(change: Change, toStart: boolean): void {
   }
 }
 
-/** The cap has no room for this job. If the job follows a crash, the crash still counts and the old owner loses the task. */
+/** For a job that `maxConcurrentTasks` has no room for. If it follows a crash, that still counts, and the old owner loses the task. */
 export function holdBack(change: Change, job: Job): void {
   const { run } = change.head;
   if (isStale(change.head, job) || !followsCrash(change.head, job)) return;

@@ -17,7 +17,7 @@ export interface FailedTask {
   events: LogEvent[];
 }
 
-/** Names the task that reruns a failed one, unless one other than `removedId` is named already. Gives the id that stands. */
+/** Records which task reruns a failed one, unless one other than `removedId` is recorded. Returns the recorded id. */
 export function linkRerun(change: Change, proposedId: string, removedId?: string): string {
   const { id, state, rerunAs } = change.head;
   if (state !== "failed") {
@@ -98,7 +98,7 @@ function worthKeeping(journal: JournalEntry[], failureSource: string | undefined
   });
 }
 
-/** The failed task's children are canceled. So a call stands only if it succeeded, or failed and was moved on from. */
+/** The failed task's children are canceled. So a rerun keeps only calls that succeeded, or whose error the executor handled. */
 function callsToMakeAgain(journal: JournalEntry[], failureSource: string | undefined): Set<string | undefined> {
   const lastSteps = new Map<string, { name: string; index: number }>();
   let lastSuccess = -1;

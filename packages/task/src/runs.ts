@@ -5,14 +5,14 @@ import { isTerminal } from "./machine.ts";
 import { settle } from "./status.ts";
 
 /**
- * How much of a worker's room for suspects a task takes, by its count of unexplained crashes. The first three say nothing
- * about it. It fails after the last, having twice been the only suspect on a worker that died.
+ * The share of a worker's capacity for suspects that a task takes, indexed by its count of unexplained crashes. Up to three
+ * do not make it a suspect. It fails after the last, having twice been the only suspect on a worker that died.
  */
 const SUSPECT_SHARES: number[] = [0, 0, 0, 0, 1 / 16, 1 / 4, 1, 1];
-/** A run that breaks off while its worker lives on has only itself to blame. */
+/** A run that is cut off while its worker keeps running cannot blame other tasks, so it fails sooner. */
 const BREAKS_BEFORE_FAILING = 4;
 
-/** Queues a run, unless one is on its way or under way. A live run hears of the change by itself. */
+/** Queues a run, unless the task is paused, queued or running. The store notifies a running task's worker of the change. */
 export function wake(change: Change): void {
   const { run, held } = change.head;
   if (run.phase === "idle" && !held) change.setRun({ phase: "queued", wake: run.wake + 1, queuedAt: change.now });
@@ -94,12 +94,12 @@ export function suspendRun(change: Change, recheckAt?: number): void {
   settle(change);
 }
 
-/** The executor of the suspended run with this epoch has stayed still, so the task needs no replay. */
+/** The executor of the suspended run with this epoch has done nothing since, so the task needs no replay. */
 export function confirmSuspension(change: Change, epoch: number): void {
   if (isSuspendedAfter(change.head, epoch)) change.setRun({ recheckAt: undefined });
 }
 
-/** The executor of the suspended run with this epoch has moved, so another run must do what it asked for. */
+/** The executor of the suspended run with this epoch has gone on, so a new run must do what it asked for. */
 export function wakeForPlainWork(change: Change, epoch: number, patienceMs: number): void {
   if (!isSuspendedAfter(change.head, epoch)) return;
   change.setRun({ patienceMs: Math.max(patienceMs, change.head.run.patienceMs ?? 0), recheckAt: change.now });

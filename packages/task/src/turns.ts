@@ -1,5 +1,5 @@
 // A turn is the time for which someone waits on the agent: from when the task is sent, or a person lets it go on, until
-// it ends or waits for a person. An agent's declared latency is held against it.
+// it ends or waits for a person. An agent's declared latency is compared with the length of a turn.
 import type { Change } from "./change.ts";
 import type { Head } from "./head.ts";
 import type { State } from "./machine.ts";

@@ -21,7 +21,7 @@ export class OldManifests {
     this.#parts = parts;
   }
 
-  /** Removes those that no worker ran and no agent stood on at two looks in a row. Call it as often as you like. */
+  /** Removes those that no worker and no agent referred to in two sweeps in a row. It sweeps at most once a minute. */
   async sweep(): Promise<void> {
     const { redis, keys, clock } = this.#parts;
     if (clock.now() < this.#lookedAt + LOOK_EVERY_MS) return;

@@ -7,7 +7,6 @@ import type { Keys } from "../redis/keys.ts";
 import type { OutsideAgent, OutsideProfile } from "./outside-agent.ts";
 
 const MAX_AGENTS = 1000;
-/** A check whose worker dies comes due again after this long. */
 
 /** Every call reads entries, so the profile, which is large and seldom changes, is stored apart and named by digest. */
 interface Entry extends Omit<OutsideAgent, "profile"> {
@@ -46,7 +45,7 @@ export class OutsideAgents {
     return this.update(name, edit, currentAuditContext());
   }
 
-  /** Edits again if someone else got in between. Gives the agent as the edit that stood found it, and as it left it. */
+  /** Calls `edit` again after a concurrent write. Returns the agent before and after the edit that was applied. */
   async update(
     name: string,
     edit: Edit,

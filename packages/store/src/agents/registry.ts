@@ -35,7 +35,7 @@ export interface WorkerEntry {
   format?: number;
 }
 
-/** Stored for each agent: the manifest that stands while no worker is live. */
+/** Stored for each agent: the manifest to use while no worker is live. */
 export interface AgentEntry {
   manifest: string;
   since: number;
@@ -87,7 +87,7 @@ export class Registry {
     return this.#view?.current.get(agent)?.manifest;
   }
 
-  /** Every version that has a live worker, and the standing version of each agent that has none. */
+  /** Every version that has a live worker, and the last known version of each agent that has none. */
   async versions(
     isWanted: (manifest: AgentManifest) => boolean,
   ): Promise<{ manifest: AgentManifest; live: boolean }[]> {
@@ -184,7 +184,7 @@ export class Registry {
     await this.#read();
   }
 
-  /** Forgets dead workers, and notes which manifests should stand if the live ones go too. */
+  /** Forgets dead workers, and records which manifests to use if the live ones stop too. */
   async #tidy({ current, expiredWorkers }: View): Promise<void> {
     if (expiredWorkers.length > 0) await reach(this.#redis.hdel(this.#keys.registry("workers"), ...expiredWorkers));
     for (const [agent, { stored, name }] of current) {
@@ -238,7 +238,7 @@ export class Registry {
     const slots = new Map<string, number>();
     const running = new Set<AgentManifest>();
     const highest = new Map<string, { name: string; version: string }>();
-    // Oldest first, so that of two builds with one version the later stands.
+    // Oldest first, so that of two builds with one version the later wins.
     for (const worker of live.sort((a, b) => a.startedAt - b.startedAt)) {
       for (const name of worker.manifests) {
         const manifest = this.#manifests.get(name);

@@ -1,4 +1,4 @@
-// An entry point of its own, so that a watchdog can load it in time: it leaves out the rest of the store.
+// An entry point of its own, so that the watchdog thread can load it quickly, without the rest of the store.
 import type { Logger } from "@longhaul/infra";
 import { promptConnection, type RedisAddress } from "../redis/clients.ts";
 import { Clock } from "../redis/clock.ts";

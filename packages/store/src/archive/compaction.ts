@@ -22,7 +22,7 @@ export class CompactedLogs {
     this.#codec = codec;
   }
 
-  /** The task must be finished, so that its log grows no more. A log whose key is missing stays as it is. */
+  /** The task must be finished, so that its log grows no more. A log that this process cannot decrypt stays as it is. */
   async compact(taskId: string, length: number): Promise<void> {
     if (length < LEAST_EVENTS) return;
     const log = this.#keys.task(taskId, "log");

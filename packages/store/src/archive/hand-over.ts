@@ -41,7 +41,7 @@ interface HandOverParts {
   tiers: Tiers;
 }
 
-/** A task as it stood in Redis at one moment. */
+/** A task as it was in Redis at one moment. */
 export interface TaskCopy extends Omit<ArchivedRecord, "lists"> {
   fence: number;
   /** Changes with every commit, and with a webhook's progress. */
@@ -162,7 +162,7 @@ export class HandOver {
     return { values, revision: revision ?? "" };
   }
 
-  /** A task that waits keeps a marker for good, its timer, its topics, and its place in a serial context. */
+  /** For an unfinished task, Redis keeps its timer, its topics, its place in a serial context, and a marker that never expires. */
   async #evict({ head, fence, stamp, webhooks }: TaskCopy, valuesRevision: string | undefined): Promise<boolean> {
     const { keys } = this.#parts;
     const { id } = head;

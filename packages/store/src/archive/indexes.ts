@@ -14,7 +14,7 @@ interface Slice {
   bands: number[];
 }
 
-/** How Redis stood when it was read for a page. */
+/** The state of Redis when it was read for a page. */
 export interface Reading {
   overlap: string[];
   /** Redis's time in each partition that was read, in microseconds. */

@@ -17,7 +17,7 @@ import { isInRedis, type Restorer } from "./restore.ts";
 import type { Tiers } from "./tiers.ts";
 import { eraseTasks } from "./writes.ts";
 
-/** A row bears the time at which Redis was read for it, and can be written this much later. */
+/** A row has the time at which Redis was read for it, and can be written this much later. */
 const MARGIN_MS = 60_000;
 /** One query looks at this many rows, of which few have changed. */
 const ROWS_A_QUERY = 5000;
@@ -124,7 +124,7 @@ export class Recovery {
     if (!tombstone) return;
     if (stored === null) {
       // Only the marker of a waiting task is kept for good.
-      if ((await reach(redis.pttl(keys.task(id, "commits")))) === -1) await this.#leaveAnyGate(id);
+      if ((await reach(redis.pttl(keys.task(id, "commits")))) === -1) await this.#leaveAnySemaphore(id);
       return this.#expireMarker(id);
     }
     if (codec.decode<Head>(stored).createdAt > (tombstone.finished_at ?? 0)) return;
@@ -159,8 +159,9 @@ export class Recovery {
     const { id, serial, startedAt, finishedAt, children = [] } = head;
     await restorer.restore(id);
     if (finishedAt !== undefined) return;
-    const gate = keys.context(head, "gate");
-    if (serial && startedAt !== undefined && !(await reach(redis.exists(gate)))) await reach(redis.zadd(gate, -1, id));
+    const semaphore = keys.context(head, "gate");
+    if (serial && startedAt !== undefined && !(await reach(redis.exists(semaphore))))
+      await reach(redis.zadd(semaphore, -1, id));
     // A child may be lost, or may have ended.
     const checks = children.flatMap(({ key }) => [0, dueEntry("child", id, key)]);
     // An outside event may have come while Redis did not know of the wait.
@@ -171,15 +172,15 @@ export class Recovery {
   /** Redis may know the task as one that waits, and that keeps others of a serial context waiting. */
   async #noteEnd(head: Head): Promise<void> {
     await this.#expireMarker(head.id);
-    if (head.serial) await this.#leaveGate(head.id, this.#parts.keys.context(head, "gate"));
+    if (head.serial) await this.#leaveSemaphore(head.id, this.#parts.keys.context(head, "gate"));
   }
 
   /** Neither tier says any more which context an erased task was of. */
-  async #leaveAnyGate(id: string): Promise<void> {
+  async #leaveAnySemaphore(id: string): Promise<void> {
     const { redis, keys, log } = this.#parts;
     try {
-      for await (const gates of scanKeys(redis, keys.gatePattern(keys.partitionOf(id)))) {
-        for (const gate of gates) if ((await reach(redis.zscore(gate, id))) !== null) await this.#leaveGate(id, gate);
+      for await (const found of scanKeys(redis, keys.contextSemaphorePattern(keys.partitionOf(id)))) {
+        for (const key of found) if ((await reach(redis.zscore(key, id))) !== null) await this.#leaveSemaphore(id, key);
       }
     } catch (error) {
       if (!isRefusedForGood(error)) throw error;
@@ -187,7 +188,7 @@ export class Recovery {
     }
   }
 
-  #leaveGate(id: string, key: string): Promise<void> {
+  #leaveSemaphore(id: string, key: string): Promise<void> {
     return this.#commitIf(
       id,
       (revision) => !isInRedis(revision),

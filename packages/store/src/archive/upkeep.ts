@@ -79,7 +79,7 @@ export class ArchiveUpkeep {
     for (const partition of keys.partitions) {
       const field = `compacted:${partition}`;
       const mark = Number((await reach(redis.hget(keys.upkeep("marks"), field))) ?? 0);
-      // A commit can arrive a little after the time that it bears.
+      // A commit can arrive a little after the time that it records.
       for (let from = mark - tiers.refreshMs / 2, skip = 0; ; ) {
         const rows = await reach(
           redis.zrangebyscore(keys.finished(partition), from, upTo, "WITHSCORES", "LIMIT", skip, PAGE),

@@ -51,7 +51,7 @@ export class AuditChains {
     return Array.from({ length: Math.max(Number(kept), this.#keys.partitions.length) }, (_, chain) => chain);
   }
 
-  /** Sees that {@link chains} has this one. */
+  /** Makes {@link chains} include this one. */
   async keepChain(chain: number): Promise<void> {
     if ((await this.chains()).includes(chain)) return;
     await reach(this.#redis.hset(this.#keys.audit(0, "state"), "chains", chain + 1));

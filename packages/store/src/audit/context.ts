@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import type { Change, Owner } from "@longhaul/task";
 import type { ApiKeyRecord } from "../auth/api-key.ts";
 
-/** Speaks for an operation while it runs, so that whatever it writes takes an audit record along. */
+/** Supplies the running operation's audit records, so that the store can add one to each write that the operation makes. */
 export interface AuditContext {
   /** The record to commit with a change. Undefined for someone else's change, which the operation only set off. */
   describeChange(change: Change): string | undefined;

@@ -127,12 +127,12 @@ export class TaskImporter {
   }
 }
 
-/** The lines of limits do not move, so a task that stood in one asks for its place again at once. */
+/** An export does not say which tasks queue for a limit, so a task that did asks for its place again at once. */
 function awake(head: Head, now: number): Head {
   return { ...head, waits: head.waits.map((wait) => (wait.kind === "limit" ? { ...wait, expiresAt: now } : wait)) };
 }
 
-/** No job moves: the reconciler takes a task through its semaphores, oldest first, and adds one. */
+/** An export has no jobs. The `run` lane takes a task through its semaphores, oldest first, and adds one. */
 function entriesOf(
   keys: Keys,
   { head, status, lists, chores, webhooks, deleting }: TaskLine,

@@ -129,7 +129,7 @@ async function* readLines(texts: AsyncIterable<Text>, codec: ValueCodec): AsyncG
   if (!ended) throw new ExportFileError(CUT_OFF);
 }
 
-/** Sees that the pieces of a file join up, and come to its size. */
+/** Checks that the pieces of a file join up, and come to its size. */
 class Pieces {
   #next: Omit<FileLine, "bytes"> | undefined;
 
@@ -142,7 +142,7 @@ class Pieces {
   }
 }
 
-/** Sees that the pages of a task's lists join up, and lead to that task's line. */
+/** Checks that the pages of a task's lists join up, and lead to that task's line. */
 class Pages {
   readonly #lengths: Map<ListName, number> = new Map();
   #taskId: string | undefined;

@@ -18,7 +18,7 @@ const FOR_SHORT_TEXT = { windowBits: 12, memLevel: 4, chunkSize: 2048 };
 
 /**
  * Turns a payload into the text that is stored, and back. Other code treats that text as opaque: it does not parse it,
- * search it, or expect two encodings of one value to be equal. Format 1 has no prefix, and is the text itself.
+ * search it, or expect two encodings of one value to be equal. With no keys, it is the plain JSON, as in format 1.
  * Decoding throws an `UnreadableError` if this process lacks the key.
  */
 export class ValueCodec {

@@ -13,7 +13,7 @@ export interface HolderOptions {
   task?: Pick<Head, "id" | "owner">;
 }
 
-/** Holds places under one limit, and renews their leases until they are given back. What an outage loses, lapses. */
+/** Holds places under one limit, and renews their leases until they are given back. If freeing one fails, its lease lapses. */
 export class PlaceHolder {
   readonly #limits: Limits;
   readonly #limit: PlaceLimit;

@@ -89,7 +89,7 @@ export class Quota {
     return account.measured;
   }
 
-  /** If there is no telling, the tenant passes. The commit that follows reports an outage. */
+  /** If the measurement fails, the message is accepted. The commit that follows reports an outage. */
   #measure(tenant: string): Promise<number> {
     return measureLiveBytes(this.#parts, tenant).catch((error: unknown) => {
       if (!isOutage(error)) this.#parts.log.warn({ err: error, tenant }, "A tenant's quota could not be checked");

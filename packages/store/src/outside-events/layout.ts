@@ -124,7 +124,7 @@ export function misfitMark({ agent, skill, taskId }: Omit<Misfit, "problem">): M
   return { ...ANY_MISFIT, detail: taskId ?? digest(agent, skill) };
 }
 
-/** The entry of the agenda that works off the events with this mark, if any does. `scope` stands for the tenant. */
+/** The entry of the agenda that handles the events with this mark, if any does. `scope` stands for the tenant. */
 export function dueEntryOf(scope: string, { kind, of }: Mark): string | undefined {
   if (kind === "pending") return `dispatch:${scope}:${of}`;
   return kind === "held" || kind === "sealed" ? `burst:${scope}:${of}` : undefined;

@@ -4,7 +4,7 @@ import type { Connection } from "./connection.ts";
 /** Time for every healthy worker to reconnect and renew its leases, each of which it tries once a second. */
 const SETTLING_MS = 4000;
 
-/** Tells a worker's silence from Redis's. Leases lapse during an outage, and that says nothing about their holders. */
+/** Tracks whether Redis has been reachable lately. Every lease lapses in an outage, so that must not count as a worker's death. */
 export class Contact {
   readonly #redis: Connection;
   #steadyFrom = 0;
@@ -19,7 +19,7 @@ export class Contact {
     });
   }
 
-  /** Whether Redis has been there for so long that a lapsed lease means a dead worker. */
+  /** Whether Redis has been reachable for so long that a lapsed lease means a dead worker. */
   get isSteady(): boolean {
     return this.#redis.status === "ready" && performance.now() >= this.#steadyFrom;
   }

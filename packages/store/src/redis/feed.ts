@@ -5,7 +5,7 @@ const TICK_MS = 1000;
 /** Every listener is told to check for itself once in this many ticks. */
 const TICKS_BETWEEN_CHECKS = 15;
 
-/** Gets each message, and undefined whenever it should read the truth from Redis because some may have been lost. */
+/** Gets each message. Undefined means that some may have been lost, so the listener should read the state from Redis. */
 export type Listener = (message: string | undefined) => void;
 
 interface Subscription {

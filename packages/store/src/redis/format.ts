@@ -9,7 +9,7 @@ export const OLDEST_REDIS = "7.0.0";
 /** The slots of their hash tags fall on all three masters of a new cluster, four on each. */
 const CLUSTER_PARTITIONS = 12;
 
-/** What the key `meta` holds. Format 1 stays until its processes have gone, since they check it when they start. */
+/** What the key `meta` holds. The format stays 1 while processes of the first release may run, since they check it at start. */
 export interface Meta {
   format: number;
   partitions: number;

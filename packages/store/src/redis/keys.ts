@@ -2,7 +2,7 @@ import { digest, type Head, type Owner } from "@longhaul/task";
 import { bucketOfContext, bucketOfId } from "../tasks/ids.ts";
 import { digestOfName, rememberingLast } from "./remember.ts";
 
-/** Scripts go by this order. */
+/** `copy-tasks.lua`, `evict-tasks.lua` and `remove-task.lua` depend on this order. */
 export const TASK_KEYS = [
   "head",
   "commits",
@@ -18,7 +18,7 @@ export type TaskKey = (typeof TASK_KEYS)[number];
 
 export type CatalogPart = "tasks" | "inbox" | "waiting";
 
-/** One caller's dealings with one agent. */
+/** A caller and an agent. `ListTasks` lists the tasks of one such pair. */
 export type Account = Pick<Head, "owner" | "agent">;
 export type ContextRef = Account & Pick<Head, "contextId">;
 
@@ -201,7 +201,7 @@ export class Keys {
   }
 
   /** Matches the semaphore of each of a partition's serial contexts. */
-  gatePattern(partition: number): string {
+  contextSemaphorePattern(partition: number): string {
     return `${this.#in(partition)}:context:*:gate`;
   }
 

@@ -1,5 +1,5 @@
 import type { Logger } from "@longhaul/infra";
-import { batchWrites } from "./batching.ts";
+import { batchWrites } from "./batch-writes.ts";
 import { patientConnection, promptConnection, type RedisAddress, subscriberConnection } from "./clients.ts";
 import { connect } from "./connect.ts";
 import type { Connection } from "./connection.ts";
@@ -48,7 +48,7 @@ export async function openConnections(options: ConnectionOptions): Promise<Conne
     if (minReplicas > 0) awaitReplicas(node, { prefix, minReplicas, onCheck });
   });
 
-  // One connection speaks for all three.
+  // The three connections share each outage, so only one of them logs it.
   const quiet = log.child({}, { level: "silent" });
   try {
     await Promise.all([

@@ -31,8 +31,8 @@ export interface LabelFilter {
 }
 
 /**
- * The ids of all of a tenant's tasks that have these labels, each once, in pages. Unlike a search, it has no bound, takes
- * the index's word for nothing, and includes the tasks whose deletion has begun.
+ * The ids of all of a tenant's tasks that have these labels, each once, in pages. Unlike a search, it has no bound, checks
+ * each match against the task's head, and includes the tasks whose deletion has begun.
  */
 export async function* everyLabelled(parts: LabelledParts, filter: LabelFilter): AsyncGenerator<string[]> {
   if (filter.labels.length === 0) throw new Error("With no label, every task would match.");

@@ -33,7 +33,7 @@ export class Unindexed {
 
   /**
    * Their ids, with some whose rows are up to date, and how many were left out for being past `most` of their kind. The
-   * reads follow the way that a task takes, and the database must be read after them, so that none slips between two.
+   * sets are read in the order in which a task passes through them. Read the database afterwards, so that none is missed.
    */
   async list(most: number): Promise<{ ids: string[]; leftOut: number }> {
     const { redis, keys, clock, catalog } = this.#parts;
@@ -69,7 +69,7 @@ export class Unindexed {
    */
   async enqueue(): Promise<void> {
     const { redis, keys, clock, tiers, catalog } = this.#parts;
-    // A commit can arrive a little after the time that it bears.
+    // A commit can arrive a little after the time that it records.
     const range = { since: await this.#mark(), until: Math.round(clock.now()) - tiers.settleMs, size: PAGE };
     if (range.until <= range.since) return;
     const scope = await this.#everyTask();

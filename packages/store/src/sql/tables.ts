@@ -24,7 +24,7 @@ export interface Tables extends UsageTables, SearchTables {
     replaced_at: number | null;
     /** For an erased task, when it was erased. */
     finished_at: number | null;
-    /** Set if the task's agent has a retention of its own. */
+    /** Set if the task's agent has a retention of its own. For an erased task, when the row itself is removed. */
     expires_at: number | null;
   };
 

@@ -5,8 +5,8 @@ import type { IndexEntry, Keys } from "../redis/keys.ts";
 import { bandOf } from "./bands.ts";
 import { catalogEntries } from "./catalog/entries.ts";
 
-// Where a task stands outside its own keys. Commits, removal and import all go by this file, so an index that is added
-// here is kept up, expires and moves with no more code.
+// The entries that a task has outside its own keys. Commits, removal, the archive and import all use this file, so they
+// maintain an index that is added here with no more code.
 
 /** Every index entry that a task with this head has. `statusAt` is the time of its latest status. */
 export function indexEntries(keys: Keys, head: Head, statusAt: number): IndexEntry[] {

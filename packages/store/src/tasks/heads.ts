@@ -28,7 +28,7 @@ interface StoredHead extends Head {
 
 /**
  * Encodes and decodes heads. Every commit that changes a head writes it, and every decision reads it. So one with much
- * open work has that stored apart, and holds only the difference: a thousand calls that end one by one cost a bit each.
+ * open work has that stored apart, and holds only the difference: in it, each unchanged wait or child takes one bit.
  */
 export class Heads {
   readonly #redis: Connection;
@@ -85,7 +85,7 @@ export class Heads {
       : this.#read(head.id, head.open.id).then((work) => work && this.#join(head, work));
   }
 
-  /** For a head and its open work that were read at one stroke. */
+  /** For a head and its open work that one script has read together. */
   decodeWith(stored: string, openWork: string | undefined): Head {
     const head = this.#codec.decode<StoredHead>(stored);
     if (!head.open) return head;

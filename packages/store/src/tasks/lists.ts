@@ -16,7 +16,7 @@ export interface Page<Entry> {
   length: number;
 }
 
-/** Hears how many stored bytes are about to be decoded. If it throws, so does the read. */
+/** Is called with the number of stored bytes that are about to be decoded. If it throws, so does the read. */
 export type Meter = (bytes: number) => void;
 
 interface ListsParts {
@@ -52,7 +52,8 @@ export class Lists {
   }
 
   /**
-   * The entries from index `from` up to `before`, or to the end. Lists only grow, so the pages always fit together.
+   * The entries from index `from` up to `before`, or to the end. Lists only grow, so the pages fit together, except
+   * for the journal and timeline of a task that restarts meanwhile.
    * `start` is what has been read of the list's beginning already, as it is stored.
    */
   async range<Entry>(
@@ -106,7 +107,7 @@ export class Lists {
   /** About `bytes` of entries as they are stored, or one segment. The length is 0 if there is no such task. */
   async stored(taskId: string, list: ListName, from: number, before: number, bytes: number): Promise<StoredPage> {
     const { meter } = this.#parts;
-    // The meter hears of a page only once it is here, so metered pages are small.
+    // The meter is called only once a page has been read, so metered pages are small.
     const page = await this.#fetch(taskId, list, from, before, meter ? Math.min(bytes, PAGE_BYTES) : bytes);
     meter?.(page.entries.reduce((sum, entry) => sum + entry.length, 0));
     return page;

@@ -2,7 +2,7 @@ import { A2AError, type TaskStatus } from "@longhaul/protocol";
 import type { TaskVersion } from "@longhaul/task";
 import type { ArchivedRecord } from "../archive/stored-task.ts";
 
-/** A task as it stood at one moment. The lists only grow, so their lengths pin down their contents too. */
+/** A task at one moment. Its lists only grow, so their lengths fix their contents too, until a restart replaces the journal. */
 export interface TaskRecord extends TaskVersion {
   status: TaskStatus;
   lastEventId: number;

@@ -39,7 +39,7 @@ local NONE = {}
 local BATCH = 1000
 -- Readers get small batches with the notification, which saves them a read.
 local INLINE_BYTES = 65536
--- A semaphore is a sorted set. Tasks with a place have the score INSIDE; the rest stand in line, by order of arrival.
+-- A semaphore is a sorted set. Tasks that hold it have the score INSIDE. The others are its line, scored by order of arrival.
 local INSIDE = "-1"
 -- More than one, so that a task which is canceled just then does not break the chain.
 local WAITERS_WOKEN = 8

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Reads tasks of one partition for the archive. The fence orders this reading among all others of a task, and since it is
--- stored with the task, only the latest reader can evict it. In the same stroke the task joins the overlap, where it stays
+-- stored with the task, only the latest reader can evict it. The task also joins the overlap, where it stays
 -- until it is evicted or the database no longer lists it.
 --
 -- KEYS  1 overlap   2… nine for each task:

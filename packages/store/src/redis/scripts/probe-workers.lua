@@ -1,11 +1,11 @@
 #!lua flags=allow-oom
--- Finds the workers whose connections have closed, for a worker that so shows itself to be alive.
+-- Records that the calling worker is alive, and finds the workers whose connections have closed.
 --
 -- KEYS  1 workers   2 listening   3 gone   4 what each worker's channel starts with
 -- ARGV  1 the caller's id   2 how many others to probe   3 how many milliseconds a channel may have no subscriber
 --
 -- Each worker subscribes to a channel of its own, and SPUBLISH counts subscribers. `listening` has the workers that have
--- heard themselves, with the run id of the server on which they did, and since when they have been missed. A restart or a
+-- subscribed, with the run id of the server on which they did, and since when they have been missed. A restart or a
 -- failover changes that id, so the subscriptions that it ends count against nobody. A worker that is not listed, such as
 -- one of the first release, is left to its lease.
 --

@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Removes a finished task at one stroke, if its head is still the one that the keys were worked out from. Every later
+-- Removes a finished task atomically, if its head is still the one that the keys were worked out from. Every later
 -- commit for it then meets a conflict. UNLINK frees a large key in the background.
 --
 -- KEYS  1 commits   2 the context's turns   3 the context's values   4 log channel

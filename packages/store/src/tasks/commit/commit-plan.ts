@@ -112,7 +112,7 @@ export class CommitPlan {
     this.#enter.push([this.#indexOf(key), capacity]);
   }
 
-  /** Has the reconciler check the next few tasks that are blocked behind this one. They stay blocked. */
+  /** Makes the next few tasks that are blocked behind this one due in the `run` lane. They stay blocked. */
   wakeWaiters(): void {
     this.#wakesWaiters = true;
   }

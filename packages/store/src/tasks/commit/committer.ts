@@ -17,7 +17,7 @@ import type { Replies } from "../replies.ts";
 import { CommitBatches } from "./commit-batches.ts";
 import { planChange } from "./plan-change.ts";
 
-/** Most runs are over by then, and cost the reconciler nothing. */
+/** When the `run` lane first checks that a task's job exists. Most runs are over by then, and are never checked. */
 const FIRST_CHECK_MS = 2000;
 
 const PROCESS_ID: string = randomBytes(9).toString("base64url");
@@ -42,7 +42,7 @@ export interface CommitOptions {
   request?: RequestIdentity;
   /** Sends the commit again through an outage, until this aborts. Without it, an outage throws UNAVAILABLE. */
   persistUntil?: AbortSignal;
-  /** When the reconciler should check that the task's job exists. */
+  /** When the `run` lane should check that the task's job exists. */
   checkAt?: number;
   /** Refuses a new task with UNAVAILABLE if the queue is this deep, or Redis is nearly full. A repeated request still passes. */
   queueCaps?: QueueCaps;

@@ -16,7 +16,7 @@ import { CommitPlan } from "./commit-plan.ts";
 import { planCalls } from "./plan-calls.ts";
 import { planIndexes } from "./plan-indexes.ts";
 
-/** The reconciler's first check of a task comes after this, and is a commit. */
+/** The `run` lane first checks a task after this long. That check is a commit, so it reaches {@link planArchive}. */
 const LASTING_MS = 2000;
 /** An unfinished task comes due for the index within this time of a change. */
 export const LATEST_INDEX_MS = 5000;
@@ -116,7 +116,7 @@ function planEnd(plan: CommitPlan, keys: Keys, { head, before }: Change): void {
   }
 }
 
-/** A process of the first release takes an event's place in the list for its number, so nothing moves while one may run. */
+/** The first release numbers an event by its index in Redis's list, so no event moves while such a process may run. */
 function planOldEvents(plan: CommitPlan, { tiers }: PlanParts, { head, before }: Change): void {
   if (before && tiers.mayMove && movableEvents(head) > movableEvents(before))
     plan.dueNow(dueEntry("old-events", head.id));

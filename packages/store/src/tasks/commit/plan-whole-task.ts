@@ -8,7 +8,7 @@ import { CommitPlan } from "./commit-plan.ts";
 /** All of a task but its lists, its revision and its index entries. */
 export type WholeTask = Pick<ArchivedRecord, "head" | "status" | "commits" | "webhooks">;
 
-/** Starts the commit that puts a task into Redis at one stroke, in place of the marker that it may have left there. */
+/** Starts the commit that puts a task into Redis atomically, in place of the marker that it may have left there. */
 export function planWholeTask(keys: Keys, codec: ValueCodec, task: WholeTask): CommitPlan {
   const { head, status, commits, webhooks } = task;
   const { id } = head;

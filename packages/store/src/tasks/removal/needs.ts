@@ -10,7 +10,7 @@ const LAST_DELIVERIES_MS = 60_000;
 
 /**
  * Whether a task has to stay in Redis for now. For most tasks that takes no read. The agenda is checked first, since
- * each is taken off only once what it starts can be seen.
+ * an entry is removed only once the work that it starts is stored.
  */
 export async function isNeeded(parts: RemovalParts, head: Head, deleting: boolean): Promise<boolean> {
   const { keys, clock, tasks } = parts;

@@ -4,7 +4,7 @@ import { reach } from "../../redis/connection.ts";
 import type { RemovalParts } from "./parts.ts";
 
 /**
- * Takes a finished task out of the lines in which it may still stand. Left alone it would be passed over when its turn
+ * Takes a finished task out of the queues and limits in which it may still wait. Left alone it would be passed over when its turn
  * came, but that needs a worker of its version, and there may never be one again.
  */
 export async function leaveLines({ redis, keys, limits, queues, registry }: RemovalParts, head: Head): Promise<void> {
