@@ -35,7 +35,8 @@ export const DELETION_OPERATIONS = {
       "An unfinished task is canceled first. It is pending until its parent, children, clean-up and webhooks have heard.",
     input: taskIdSchema,
     includesDeleted: true,
-    handle: ({ store }, context, { taskId }) => store.removal.deleteTask(taskId, byOperator(context, "delete")),
+    handle: ({ store }, context, { taskId }): Promise<z.output<typeof deletedSchema>> =>
+      store.removal.deleteTask(taskId, byOperator(context, "delete")),
   }),
   "operator.deleteLabelled": operatorOperation({
     ...DELETION,
