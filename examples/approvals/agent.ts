@@ -1,4 +1,4 @@
-import { defineAgent, type Notification, WaitTimeoutError } from "longhaul";
+import { defineAgent, type WaitNotification, WaitTimeoutError } from "longhaul";
 import { z } from "zod";
 import { serveOnLoopback } from "../common/loopback.ts";
 import { sendMail } from "./mail.ts";
@@ -13,7 +13,7 @@ const services = await startStandIns();
 services.clicksGoTo(await serveOnLoopback(buttonHandler(services.slack)));
 
 /** The manager is asked in Slack, and by email too. If a day passes, the director is asked as well. */
-async function notify({ prompt, link, reminder, idempotencyKey, signal }: Notification): Promise<void> {
+async function notify({ prompt, link, reminder, idempotencyKey, signal }: WaitNotification): Promise<void> {
   for (const { email } of reminder === 0 ? [manager] : [manager, director]) {
     const subject = reminder === 0 ? "An expense needs your approval" : "An expense is still waiting for approval";
     const mail = { to: email, subject, text: `${prompt}\n\n${link({ as: email })}` };

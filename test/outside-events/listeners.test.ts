@@ -53,7 +53,7 @@ describe("a skill with `on`", () => {
     const app = await listening({}, echo, { input: z.object({ n: z.number() }) });
     for (const n of ["one", 2]) await app.post("e", "A", { n });
     expect(await inputs(app)).toEqual([{ n: 2 }]);
-    expect(await app.list({ only: "misfits" })).toMatchObject([
+    expect(await app.list({ only: "mismatched" })).toMatchObject([
       { data: { n: "one" }, misfits: [{ agent: "test", skill: "main", problem: expect.stringContaining("n: ") }] },
     ]);
   });

@@ -92,8 +92,8 @@ describe("ctx.waitForEvent", () => {
       await app.post("paid", "A", data);
     expect(await app.result(id)).toEqual({ amount: 2 });
 
-    await eventually(async () => expect(await app.list({ only: "misfits" })).toHaveLength(10));
-    const [odd, text] = await app.list({ only: "misfits", key: "A" });
+    await eventually(async () => expect(await app.list({ only: "mismatched" })).toHaveLength(10));
+    const [odd, text] = await app.list({ only: "mismatched", key: "A" });
     expect(odd).toMatchObject({
       woke: { count: 0 },
       misfits: [{ taskId: id, wait: "paid", problem: "amount: must be even" }],

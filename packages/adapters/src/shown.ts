@@ -5,7 +5,7 @@ const MAX_SHOWN_SIZE = 500_000;
 const REASONING_PAUSE_MS = 100;
 
 /** What callers see of a model's work beside its text. Each can hold secrets, so none is shown by default. */
-export interface Show {
+export interface ShownModelDetails {
   reasoning?: boolean;
   /** The calls of all tools or of the named ones, with their inputs and results. */
   tools?: boolean | string[];
@@ -20,7 +20,7 @@ export interface ShownCall {
   input: unknown;
 }
 
-export function showsTool({ tools }: Show, toolName: string): boolean {
+export function showsTool({ tools }: ShownModelDetails, toolName: string): boolean {
   return Array.isArray(tools) ? tools.includes(toolName) : tools === true;
 }
 

@@ -3,7 +3,7 @@ import type { z } from "zod";
 import type { Context } from "./context.ts";
 import type { Duration } from "./duration.ts";
 import type { NotifyOptions } from "./notify.ts";
-import type { Listener } from "./outside-events.ts";
+import type { EventTriggerOptions } from "./outside-events.ts";
 import type { RetryOptions } from "./retry.ts";
 import type { ScheduleOptions } from "./schedules/options.ts";
 import type { StepLimit } from "./step-limit.ts";
@@ -47,7 +47,7 @@ export interface Skill<Input = unknown> {
   /** Starts the skill by the clock, as in `{ cron: "0 2 * * *", timeZone: "Europe/Berlin" }`. */
   schedule?: ScheduleOptions;
   /** Start a task for each outside event of a type. The event's data is the input. */
-  on?: Listener;
+  on?: EventTriggerOptions;
   /** What it returns becomes the artifact `result`: a string as text, anything else as data. */
   run(ctx: Context, input: Input): unknown;
   /**

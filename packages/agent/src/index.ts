@@ -15,8 +15,8 @@ export { withJsonForms } from "./json-forms.ts";
 export { toJsonSchema } from "./json-schema.ts";
 export type { TaskLog } from "./log.ts";
 export type { ItemResult, MapOptions } from "./map.ts";
-export { type Notification, type NotifyOptions, notifyFields } from "./notify.ts";
-export type { EventWaitOptions, Listener, ReceivedEvent } from "./outside-events.ts";
+export { type NotifyOptions, notifyFields, type WaitNotification } from "./notify.ts";
+export type { EventTriggerOptions, EventWaitOptions, ReceivedEvent } from "./outside-events.ts";
 export { type RetryOptions, retrySchema } from "./retry.ts";
 export {
   MAX_WAITING_TICKS,

@@ -6,7 +6,7 @@ import type { Step } from "./step.ts";
  * What `notify` gets. It runs as a step, so pass `idempotencyKey` to the service that sends the message. Each reminder
  * has its own key.
  */
-export interface Notification extends Step {
+export interface WaitNotification extends Step {
   taskId: string;
   /** The wait's full name. */
   name: string;
@@ -27,7 +27,7 @@ export interface Notification extends Step {
 
 export interface NotifyOptions {
   /** Tells someone of the wait, once it is open. If it fails, the wait stays open. `false` turns the agent's default off. */
-  notify?: ((notification: Notification) => unknown) | false;
+  notify?: ((notification: WaitNotification) => unknown) | false;
   /**
    * Runs `notify` again this long after each notification, until the wait closes. It does so also after a notification
    * has failed.

@@ -33,7 +33,7 @@ export interface ReceivedEvent<Data = Json> {
  *
  * If a deploy removes a debounce or a batch, the events that it held start a task each.
  */
-export interface Listener {
+export interface EventTriggerOptions {
   /** Their type. */
   event: string;
   /** One task for each key, with its latest event, once none has come for `quiet` or the first is `atMost` old. */

@@ -1,4 +1,4 @@
-import { FatalError, type Notification, type Step, StepError, textOf } from "@longhaul/agent";
+import { FatalError, type Step, StepError, textOf, type WaitNotification } from "@longhaul/agent";
 import { idSchema } from "@longhaul/protocol";
 import { linkId, linkToken, notificationNames, recordFailedNotification, recordNotification } from "@longhaul/task";
 import { z } from "zod";
@@ -14,7 +14,7 @@ const ATTEMPT_TIMEOUT_MS = 60_000;
 const linkSchema = z.strictObject({ as: z.string().trim().pipe(idSchema), signIn: z.boolean().default(false) });
 
 export interface Notifier {
-  notify(notification: Notification): unknown;
+  notify(notification: WaitNotification): unknown;
   remindEveryMs?: number;
 }
 

@@ -3,7 +3,7 @@ export {
   type DurableSettings,
   durable,
   type HistoryBound,
-  type Show,
+  type ShownModelDetails,
   stepOf,
   type ToolOptions,
 } from "@longhaul/adapters/ai-sdk";

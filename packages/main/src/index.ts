@@ -15,7 +15,6 @@ export type {
   EndedTask,
   FilePart,
   ItemResult,
-  Notification,
   OpenFile,
   ReceivedEvent,
   RetryOptions,
@@ -23,6 +22,7 @@ export type {
   Skill,
   StartedTask,
   Step,
+  WaitNotification,
 } from "@longhaul/agent";
 export { CallError, defineAgent, FatalError, StepError, WaitTimeoutError } from "@longhaul/agent";
 export type { Artifact, Json, Message, Part, Task, TypedContent } from "@longhaul/protocol";

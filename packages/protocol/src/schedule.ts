@@ -21,7 +21,7 @@ export interface Schedule {
   /** Absent while it is paused, and when no tick is left. In the past while its agent has no worker. */
   nextRunAt?: string;
   /** How many ticks wait for their turn. */
-  waiting: number;
+  waitingTicks: number;
   lastRun?: ScheduleRun;
   /** The latest ten, the newest first. */
   runs: ScheduleRun[];

@@ -223,7 +223,7 @@ test("a mistyped path, query or operator's request is served or refused", async 
     ["GET", `${task}/steps?pageSize=2&maxResultBytes=100&name=load`],
     ["GET", `${task}/timeline?pageSize=2`],
     ["GET", "/admin/usage?by=label.order&since=2026-01-01"],
-    ["GET", "/admin/events?type=paid&key=A7&only=misfits"],
+    ["GET", "/admin/events?type=paid&key=A7&only=mismatched"],
     ["GET", "/chat/lab/talk"],
     ["GET", `/decide/${id}/e30.0a`],
     ["GET", "/console/assets/icon.svg"],

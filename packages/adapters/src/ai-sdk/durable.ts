@@ -1,6 +1,6 @@
 import type { Context, StepOptions } from "@longhaul/agent";
 import type { InferToolInput, ToolSet } from "ai";
-import type { Show } from "../shown.ts";
+import type { ShownModelDetails } from "../shown.ts";
 import { History, type HistoryBound, promptOf } from "./history/history.ts";
 import { Loop } from "./loop.ts";
 import { durableModel, inCurrentFormat } from "./model.ts";
@@ -17,7 +17,7 @@ export interface DurableOptions<Tools extends ToolSet> {
   /** The artifact that the model's text streams to. Default `answer`. With `false`, the caller does not see it. */
   artifact?: string | false;
   /** What the caller sees in that artifact beside the text. Default: nothing. */
-  show?: Show;
+  show?: ShownModelDetails;
   /** Gives the model the conversation's earlier turns, and the files that were sent. The task's message is the prompt. */
   history?: boolean | HistoryBound;
   /** The conversation's next message ends the loop. The text so far stands, and a tool that has begun runs to its end. */

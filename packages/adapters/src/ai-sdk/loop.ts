@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { type AdapterHooks, adapterHooks, type Context } from "@longhaul/agent";
 import type { ToolSet } from "ai";
-import type { Show } from "../shown.ts";
+import type { ShownModelDetails } from "../shown.ts";
 import { modelStepName, toolStepName } from "./history/records.ts";
 import { Policy, type ToolApproval } from "./policy.ts";
 
@@ -11,7 +11,7 @@ export interface LoopOptions {
   tools: ToolSet | undefined;
   toolApproval: ToolApproval | undefined;
   artifact: string | false;
-  show: Show;
+  show: ShownModelDetails;
   hasHistory: boolean;
 }
 
@@ -23,7 +23,7 @@ export class Loop {
   readonly name: string;
   readonly tools: ToolSet | undefined;
   readonly artifact: string | false;
-  readonly show: Show;
+  readonly show: ShownModelDetails;
   /** Whether the first release recorded the model's latest response. */
   isFromFirstRelease = false;
   /** Runs code in the scope where the loop was made. The AI SDK calls back from streams, which can lose it. */

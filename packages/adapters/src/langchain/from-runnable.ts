@@ -3,7 +3,7 @@ import { BaseMessage } from "@langchain/core/messages";
 import { mergeConfigs, type RunnableConfig } from "@langchain/core/runnables";
 import { type Context, FatalError, type Skill } from "@longhaul/agent";
 import { isRecord } from "@longhaul/protocol";
-import type { Show } from "../shown.ts";
+import type { ShownModelDetails } from "../shown.ts";
 import type { GraphApprovalOptions } from "./approval-options.ts";
 import { messagesOf } from "./messages.ts";
 import { ShowListener } from "./show-listener.ts";
@@ -26,7 +26,7 @@ export interface RunnableOptions<Input = unknown> extends Omit<Skill<Input>, "ru
    */
   toInput?(ctx: Context, input: Input): unknown;
   /** What the caller sees beside the text, in the artifact `activity`. Default: nothing. */
-  show?: Show;
+  show?: ShownModelDetails;
   approval?: GraphApprovalOptions;
   /** Passed on to LangChain. */
   config?: Pick<

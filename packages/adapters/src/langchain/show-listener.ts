@@ -5,7 +5,7 @@ import type { LLMResult } from "@langchain/core/outputs";
 import type { Context } from "@longhaul/agent";
 import { isRecord, type Part, typedPart } from "@longhaul/protocol";
 import { z } from "zod";
-import { callPart, failurePart, ReasoningWriter, resultPart, type Show, showsTool } from "../shown.ts";
+import { callPart, failurePart, ReasoningWriter, resultPart, type ShownModelDetails, showsTool } from "../shown.ts";
 import { answerOf, type InStep, type Metadata, messageOf } from "./usage.ts";
 
 /** Not the artifact of the text, which each model call replaces. */
@@ -21,12 +21,12 @@ const citationSchema = z.object({
 export class ShowListener extends BaseCallbackHandler {
   readonly name = "longhaul_show";
   readonly #ctx: Context;
-  readonly #show: Show;
+  readonly #show: ShownModelDetails;
   readonly #stepOf: (metadata: Metadata) => InStep | undefined;
   readonly #models: Map<string, { inStep: InStep; reasoning: ReasoningWriter; hasReasoned: boolean }> = new Map();
   readonly #tools: Map<string, { inStep: InStep; toolCallId: string }> = new Map();
 
-  constructor(ctx: Context, show: Show, stepOf: (metadata: Metadata) => InStep | undefined) {
+  constructor(ctx: Context, show: ShownModelDetails, stepOf: (metadata: Metadata) => InStep | undefined) {
     super({ _awaitHandler: true });
     this.#ctx = ctx;
     this.#show = show;

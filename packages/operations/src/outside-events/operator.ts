@@ -20,7 +20,7 @@ const filterFields = {
 // Strict, since a misspelt filter must neither list nor delete everything.
 const querySchema = z.strictObject({
   ...filterFields,
-  only: keyword(["misfits"]).optional().describe("Only the events that a task or a skill could not use."),
+  only: keyword(["mismatched"]).optional().describe("Only the events that a task or a skill could not use."),
   ...pageFields,
 });
 

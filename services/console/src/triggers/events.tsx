@@ -29,7 +29,7 @@ export function Events(): ReactNode {
         {may.viewAllTenants && <TextFilter name="tenant" label="Tenant" placeholder="Your tenant" />}
         <Select
           label="Which"
-          options={{ "All events": "", "Those that did not fit": "misfits" }}
+          options={{ "All events": "", "Those that did not fit": "mismatched" }}
           value={only}
           onChange={(which) => change({ only: which })}
         />

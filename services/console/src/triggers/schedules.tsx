@@ -40,7 +40,7 @@ export function Schedules(): ReactNode {
 }
 
 function ScheduleCard({ schedule }: { schedule: Schedule }): ReactNode {
-  const { id, agent, skill, owner, declared, cron, timeZone, at, paused, nextRunAt, waiting, runs } = schedule;
+  const { id, agent, skill, owner, declared, cron, timeZone, at, paused, nextRunAt, waitingTicks, runs } = schedule;
   const profile = useProfile();
   const [latest, ...earlier] = runs;
   return (
@@ -67,7 +67,7 @@ function ScheduleCard({ schedule }: { schedule: Schedule }): ReactNode {
         ) : (
           "No run is left."
         )}
-        {waiting > 0 && <Badge tone="waiting">{counted(waiting, "tick")} in line</Badge>}
+        {waitingTicks > 0 && <Badge tone="waiting">{counted(waitingTicks, "tick")} in line</Badge>}
       </p>
       {latest ? <Run run={latest} /> : <p className="muted">It has not run yet.</p>}
       {earlier.length > 0 && (

@@ -2,7 +2,7 @@ import { mergeConfigs, type RunnableConfig } from "@langchain/core/runnables";
 import { INTERRUPT, type Interrupt, isInterrupted, type LangGraphRunnableConfig } from "@langchain/langgraph";
 import { type AdapterHooks, adapterHooks, type Context } from "@longhaul/agent";
 import { isRecord } from "@longhaul/protocol";
-import type { Show } from "../../shown.ts";
+import type { ShownModelDetails } from "../../shown.ts";
 import type { GraphApprovalOptions } from "../approval-options.ts";
 import { CONTEXTS, type ContextFinder } from "../node-context.ts";
 import { Answers, type InterruptSource, sourceOf } from "./answers.ts";
@@ -28,7 +28,7 @@ export interface GraphOptions {
    */
   stream?: Record<string, string>;
   /** What the caller sees beside that text, in the artifact `activity`. Default: nothing. */
-  show?: Show;
+  show?: ShownModelDetails;
   approval?: GraphApprovalOptions;
   /** Passed on to LangGraph. */
   config?: Pick<

@@ -4,7 +4,7 @@ import type { LLMResult } from "@langchain/core/outputs";
 import { isGraphBubbleUp, isGraphInterrupt } from "@langchain/langgraph";
 import type { ArtifactWriter, Context } from "@longhaul/agent";
 import { z } from "zod";
-import type { Show } from "../../shown.ts";
+import type { ShownModelDetails } from "../../shown.ts";
 import { isUnstreamed, ShowListener } from "../show-listener.ts";
 import { answerOf, UsageListener } from "../usage.ts";
 import { markSource } from "./answers.ts";
@@ -69,7 +69,7 @@ export function usageOfNodes(ctx: Context, nodes: Nodes, signal: AbortSignal): U
 }
 
 /** The node's step is found for each write, since a tool that waits closes the one that it began in. */
-export function showOfNodes(ctx: Context, nodes: Nodes, show: Show): ShowListener {
+export function showOfNodes(ctx: Context, nodes: Nodes, show: ShownModelDetails): ShowListener {
   return new ShowListener(ctx, show, (metadata) => {
     const node = nodes.find(String(metadata?.langgraph_checkpoint_ns));
     return node && ((code) => inStepOf(node, code));

@@ -23,8 +23,8 @@ export async function sendEvent(
   return EXIT.done;
 }
 
-export async function listEvents(flags: ListFlags & Filter & { misfits?: boolean }): Promise<number> {
-  const filter = { type: flags.type, key: flags.key, only: flags.misfits ? "misfits" : undefined };
+export async function listEvents(flags: ListFlags & Filter & { mismatched?: boolean }): Promise<number> {
+  const filter = { type: flags.type, key: flags.key, only: flags.mismatched ? "mismatched" : undefined };
   const events = await readRows("/admin/events", flags, filter, (page: OutsideEventList) => page.events);
   if (flags.json) printJson(events);
   else if (events.length === 0) printNote("No event that is still kept matches.");

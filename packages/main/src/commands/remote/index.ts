@@ -156,9 +156,9 @@ export function addEvents(program: Command): void {
     withFilter(
       remote(events, "list", "List recent events, with the tasks that each woke or started (the default)", true),
     )
-      .option("--misfits", "Only those that did not fit a schema")
+      .option("--mismatched", "Only those that did not fit a schema")
       .option("--limit <N>", "How many at most", "50"),
-    ["longhaul events list --type payment.received", "longhaul events list --misfits --json"],
+    ["longhaul events list --type payment.received", "longhaul events list --mismatched --json"],
     async () => (await import("./events.ts")).listEvents,
   );
   withAction(

@@ -79,14 +79,14 @@ function readLabel(typed: string): [name: string, value: string] {
 }
 
 function describe(schedule: Schedule): string[] {
-  const { id, agent, skill, declared, owner, input, overlap, missed, waiting, runs } = schedule;
+  const { id, agent, skill, declared, owner, input, overlap, missed, waitingTicks, runs } = schedule;
   const facts = columns([
     ["Schedule", declared ? `${id} (declared by its skill)` : id],
     ["Skill", `${agent}/${skill}`],
     ["Owner", `${owner.subject} in ${owner.tenant}`],
     ["When", describeTiming(schedule)],
     ["Input", JSON.stringify(input) ?? "none"],
-    ["Overlap", waiting > 0 ? `${overlap}, with ${waiting} waiting` : overlap],
+    ["Overlap", waitingTicks > 0 ? `${overlap}, with ${waitingTicks} waiting` : overlap],
     ["Missed", typeof missed === "string" ? missed : `up to ${missed.upTo}`],
     ["Next run", describeNext(schedule)],
   ]);

@@ -37,7 +37,7 @@ export const scheduleViewSchema = z.object({
   nextRunAt: time
     .optional()
     .describe("Absent while it is paused, and when no tick is left. In the past while its agent has no worker."),
-  waiting: z.int().describe("How many ticks wait for their turn."),
+  waitingTicks: z.int().describe("How many ticks wait for their turn."),
   lastRun: runSchema.optional(),
   runs: z.array(runSchema).describe("The latest ten, the newest first."),
 }) satisfies z.ZodType<ScheduleView>;
@@ -65,7 +65,7 @@ export async function viewSchedule(
     paused,
     createdAt: isoTime(createdAt),
     nextRunAt: paused ? undefined : isoTime(nextAt),
-    waiting: waiting.length,
+    waitingTicks: waiting.length,
     lastRun: runs[0],
     runs,
   };
