@@ -5,6 +5,11 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { defer, startRedis } from "../support/index.ts";
 
+async function describeOnReplay(ctx, input) {
+  await ctx.ask("go", "Go on?");
+  return JSON.stringify(input) ?? "undefined";
+}
+
 const shop = defineAgent({
   name: "shop",
   description: "Under test.",
@@ -18,6 +23,12 @@ const shop = defineAgent({
       },
     },
     same: { description: "Gives its input", input: z.unknown(), run: (_ctx, input) => input },
+    optional: { description: "Optional input", input: z.object({ id: z.string() }).optional(), run: describeOnReplay },
+    defaulted: {
+      description: "Default input",
+      input: z.object({ id: z.string().optional() }).default({}),
+      run: describeOnReplay,
+    },
     shout: { description: "Shout", run: (ctx) => ctx.text.toUpperCase() },
     nothing: { description: "Nothing", run() {} },
     ask: { description: "Ask", run: async (ctx) => (await ctx.ask("a", "A?")).text + (await ctx.ask("b", "B?")).text },
@@ -53,6 +64,17 @@ test.each([[" 12 "], ['"quoted"'], [""], [null], [0], [false], [[1, { a: null }]
   "the input %j comes back as it went in",
   async (input) => expect((await ann.run("same", input)).data).toEqual(input),
 );
+
+test.each([
+  ["optional", "undefined"],
+  ["defaulted", "{}"],
+])("the skill %s runs with no input, and gets %s", async (skill, expected) => {
+  expect((await ann.run(skill, undefined, { answer: () => "yes" })).data).toBe(expected);
+});
+
+test("a skill that needs an input does not run with no input", async () => {
+  await expect(ann.run("refund")).rejects.toThrow(/does not fit the skill "refund".*expected object/);
+});
 
 test("a user in process is held to ownership, scopes, schemas and their session's end", async () => {
   const { taskId } = await ann.run("shout", "mine");

@@ -31,15 +31,12 @@ export interface TypedClient<Agent = unknown> extends Client {
 /** Adds `run`. Its types are not checked here: the agent checks the input and the result against its own schemas. */
 export function withRun<Agent>(client: Client): TypedClient<Agent>;
 export function withRun(client: Client): object {
-  async function run(
-    skill: string,
-    input: Json = "",
-    { answer, ...send }: RunOptions = {},
-  ): Promise<RunResult<unknown>> {
+  async function run(skill: string, input?: Json, { answer, ...send }: RunOptions = {}): Promise<RunResult<unknown>> {
     const call = { signal: send.signal, headers: send.headers };
     // A schema would read text as JSON, and trim it.
-    const isText = typeof input === "string" && !(await hasInputSchema(client, skill, call));
-    let reply = await client.send(isText ? input : { data: input }, { ...send, skill });
+    const isText = (input === undefined || typeof input === "string") && !(await hasInputSchema(client, skill, call));
+    // JSON has no undefined, so null stands for no input.
+    let reply = await client.send(isText ? (input ?? "") : { data: input ?? null }, { ...send, skill });
     while (reply.question) {
       const { taskId, question } = reply;
       const content = await answer?.(question);
