@@ -52,6 +52,19 @@ test("a step that was cut off under its former name runs again with the same ide
   expect(resultOf(await it.settled(id, "completed"))).toBe(keys[0]);
 });
 
+test("a map that lists its former name keeps each item's result and idempotency key", async () => {
+  const keys = [];
+  const before = (item, step) => (item === "c" ? keys.push(step.idempotencyKey) && forever() : `old ${item}`);
+  const inScope = (name, code, options) => (ctx) =>
+    ctx.scope("batch", () => ctx.map(name, ["a", "b", "c"], code, { concurrency: 1, ...options }));
+  const it = await serve(redis, inScope("pay", before));
+  const { id } = await it.start();
+  await eventually(() => keys.length === 1);
+  await it.redeploy(inScope("charge", (_, step) => step.idempotencyKey, { formerly: ["pay"] }));
+  expect(resultOf(await it.settled(id, "completed"))).toEqual(["old a", "old b", keys[0]]);
+  expect((await it.operator.details(id)).unreachedSteps).toBeUndefined();
+});
+
 test("a replay of the stored tasks says what new code would run again, and runs and changes nothing", async () => {
   const done = [];
   const it = await serve(redis, payThenAsk(done, "pay"));

@@ -1,7 +1,7 @@
 import type { StepError } from "./errors.ts";
 import type { Step, StepOptions } from "./step.ts";
 
-/** The step options apply to each item. */
+/** The step options apply to each item, except that `formerly` lists the former names of the map. */
 export interface MapOptions extends StepOptions {
   /** How many of this map's items may be under way at once. Default 10. `Infinity` leaves it to the `limit`. */
   concurrency?: number;

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { checked, Fault, quote } from "../fault.ts";
 import { Lifetime } from "../lifetime.ts";
 import type { Replay } from "../replay.ts";
-import { requireFunction, stepMethods } from "./step-methods.ts";
+import { formerlySchema, namedStep, requireFunction } from "./step-methods.ts";
 
 /** However many items there are. */
 const MOST_REPORTS = 100;
@@ -12,12 +12,11 @@ const optionsSchema = z.object({
   concurrency: z.union([z.int().min(1), z.literal(Infinity)], "expected a whole number from 1").default(10),
   errors: z.enum(["throw", "collect"]).default("throw"),
   progress: z.boolean().default(true),
+  formerly: formerlySchema,
 });
 
 /** `ctx.map`: a scope with one step for each item, named by the item's index. */
 export function mapMethod(replay: Replay): Pick<Context, "map"> {
-  const { step } = stepMethods(replay);
-
   function map<Item>(
     shortName: string,
     iterable: Iterable<Item>,
@@ -34,8 +33,14 @@ export function mapMethod(replay: Replay): Pick<Context, "map"> {
       const name = replay.names.take(parent, "scope", shortName);
       const items = listOf(iterable, name);
       requireFunction(code, name);
-      const { concurrency, errors, progress } = checked(optionsSchema, options, `An option of the map ${quote(name)}`);
+      const {
+        concurrency,
+        errors,
+        progress,
+        formerly = [],
+      } = checked(optionsSchema, options, `An option of the map ${quote(name)}`);
       const { concurrency: _concurrency, errors: _errors, progress: _progress, ...stepOptions } = options;
+      for (const former of formerly) replay.names.take(parent, "scope", former);
 
       const frame = parent.child(name, new Lifetime(parent.lifetime));
       const total = items.length;
@@ -49,9 +54,20 @@ export function mapMethod(replay: Replay): Pick<Context, "map"> {
         replay.output.progress(frame, `${shortName}: ${done} of ${total}`, { done, total });
       }
 
+      function runItem(item: Item, index: number): Promise<unknown> {
+        const step = {
+          shortName: String(index),
+          code: (own: Step): unknown => code(item, Object.assign(own, { index })),
+          options: stepOptions,
+        };
+        return replay.guard((current) =>
+          namedStep(replay, current, step, (former) => parent.nameOf(`${former}/${index}`)),
+        );
+      }
+
       async function work(): Promise<void> {
         for (const [index, item] of entries) {
-          const result = step(String(index), (own) => code(item, Object.assign(own, { index })), stepOptions);
+          const result = runItem(item, index);
           results[index] = await (errors === "collect" ? collect(result) : result);
           if (frame.lifetime.ended) return;
           done++;

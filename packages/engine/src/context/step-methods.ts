@@ -1,5 +1,12 @@
 import { type BinaryLike, createHash } from "node:crypto";
-import { type Context, durationSchema, type RaceResult, retrySchema } from "@longhaul/agent";
+import {
+  type Context,
+  durationSchema,
+  type RaceResult,
+  retrySchema,
+  type Step,
+  type StepOptions,
+} from "@longhaul/agent";
 import { z } from "zod";
 import { checked, Fault, quote } from "../fault.ts";
 import type { Frame } from "../frame.ts";
@@ -11,39 +18,21 @@ import type { Replay } from "../replay.ts";
 const MAX_TIMEOUT_MS: number = 2 ** 31 - 1;
 
 const timeoutSchema = durationSchema.pipe(z.number().min(1).max(MAX_TIMEOUT_MS, "a step's timeout is at most 24 days"));
+export const formerlySchema = z.array(z.string().min(1)).max(100).optional();
 const optionsSchema = z.strictObject({
   retry: z.unknown().optional(),
   timeout: timeoutSchema.optional(),
   limit: z.string().optional(),
-  formerly: z.array(z.string().min(1)).max(100).optional(),
+  formerly: formerlySchema,
 });
 
 export function stepMethods(replay: Replay): Pick<Context, "step" | "scope" | "race"> {
-  const { names, steps, journal, agent } = replay;
+  const { names } = replay;
   return {
     step: (shortName, code, options) =>
-      replay.guard((frame) => {
-        const name = names.take(frame, "step", shortName);
-        requireFunction(code, name);
-        const what = `An option of the step ${quote(name)}`;
-        const {
-          retry: ownRetry,
-          timeout,
-          limit,
-          formerly = [],
-        } = options === undefined ? {} : checked(optionsSchema, options, what);
-        const retry = ownRetry ? checked(retrySchema(agent.manifest.retry), ownRetry, what) : agent.manifest.retry;
-        const formerNames = formerly.map((former) => names.take(frame, "step", former));
-        const recordedAs = [name, ...formerNames].find((known) => journal.find(known)) ?? name;
-        return steps.step(frame, {
-          name: recordedAs,
-          firstName: formerNames[0],
-          code,
-          retry,
-          timeoutMs: timeout,
-          limit,
-        });
-      }),
+      replay.guard((frame) =>
+        namedStep(replay, frame, { shortName, code, options }, (former) => names.take(frame, "step", former)),
+      ),
 
     scope: (shortName, code) =>
       replay.guard((frame) => {
@@ -62,6 +51,28 @@ export function stepMethods(replay: Replay): Pick<Context, "step" | "scope" | "r
         return race(replay, frame, name, branches) as Promise<RaceResult<Branches>>;
       }),
   };
+}
+
+/** Runs a step that the author named. `fullNameOf` turns each name in its `formerly` into the name that it was stored under. */
+export function namedStep<Result>(
+  { names, steps, journal, agent }: Replay,
+  frame: Frame,
+  { shortName, code, options }: { shortName: string; code: (step: Step) => unknown; options?: StepOptions },
+  fullNameOf: (former: string) => string,
+): Promise<Result> {
+  const name = names.take(frame, "step", shortName);
+  requireFunction(code, name);
+  const what = `An option of the step ${quote(name)}`;
+  const {
+    retry: ownRetry,
+    timeout,
+    limit,
+    formerly = [],
+  } = options === undefined ? {} : checked(optionsSchema, options, what);
+  const retry = ownRetry ? checked(retrySchema(agent.manifest.retry), ownRetry, what) : agent.manifest.retry;
+  const formerNames = formerly.map(fullNameOf);
+  const recordedAs = [name, ...formerNames].find((known) => journal.find(known)) ?? name;
+  return steps.step(frame, { name: recordedAs, firstName: formerNames[0], code, retry, timeoutMs: timeout, limit });
 }
 
 /**
