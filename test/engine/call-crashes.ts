@@ -63,7 +63,7 @@ export async function play(store, target, crash) {
       const claimed = await store.tasks.update(record, { actor, operation: "claim" }, claim).catch(survive);
       if (!claimed) continue;
       const agent = agents[record.head.agent];
-      const host = createRunHost({ store, calls, agent, head: claimed.version.head });
+      const host = createRunHost({ store, calls, agent, head: claimed.version.head, log });
       run = new Run({ host, agent, claimed: claimed.version, workerId: "w", log, debug: false });
       await run.run();
       run = undefined;

@@ -77,7 +77,7 @@ async function play(program, crash) {
       const { version } = await store.tasks.update(record, cause, (change) =>
         claimTask(change, { wake: head.run.wake, worker: "w" }),
       );
-      const host = createRunHost({ store, agent, head: version.head });
+      const host = createRunHost({ store, agent, head: version.head, log });
       const crashing = { ...host, commit: (...request) => commit(host, ...request) };
       run = new Run({ host: crashing, agent, claimed: version, workerId: "w", log, debug: false });
       running = run.run().finally(() => {

@@ -1,9 +1,12 @@
 import { type Agent, FatalError } from "@longhaul/agent";
 import type { RunHost, StoredFile } from "@longhaul/engine";
+import type { Logger } from "@longhaul/infra";
 import type { Calls } from "@longhaul/operations";
 import type { Task } from "@longhaul/protocol";
 import {
   type FoundFile,
+  isGone,
+  isOutage,
   Links,
   MissingFileError,
   newTaskIds,
@@ -25,6 +28,7 @@ export interface RunHostOptions {
   calls: Calls;
   agent: Agent;
   head: Head;
+  log: Logger;
   /** Absent for a replay that runs no step. */
   workerId?: string;
   /** That of the claim, so that Redis notices if a failover has undone it. */
@@ -41,6 +45,7 @@ export function createRunHost({
   calls,
   agent,
   head,
+  log,
   workerId,
   writer = new Writer(),
   record: knownRecord,
@@ -83,11 +88,11 @@ export function createRunHost({
       forExecutor(async () => {
         const record = await tasks.get(head.id);
         if (!record) return undefined;
-        const [journal, log] = await Promise.all([
+        const [journal, events] = await Promise.all([
           tasks.journal(head.id, from.journal, record.journalLength),
           tasks.storedEvents(head.id, from.log, record.lastEventId),
         ]);
-        return { version: record, journal, log };
+        return { version: record, journal, log: events };
       }, signal),
 
     async commit(change, revision, signal): Promise<TaskVersion | undefined> {
@@ -97,7 +102,12 @@ export function createRunHost({
       return result.version;
     },
 
-    updateLater: (known, cause, decide) => void tasks.update(known, cause, decide).catch(() => {}),
+    updateLater(known, cause, decide): void {
+      tasks.update(known, cause, decide).catch((error: unknown) => {
+        if (isOutage(error) || isGone(error)) return;
+        log.error({ err: error, taskId: head.id }, "updating a task after its run failed");
+      });
+    },
 
     isUpgraded: () => store.tiers.mayMove,
     newestVersion(): AgentVersion | undefined {
@@ -163,7 +173,7 @@ export function createRunHost({
     async endedTask(signal): ReturnType<RunHost["endedTask"]> {
       const { cleanupOf } = head;
       const ended = cleanupOf && (await outlastOutage(() => tasks.get(cleanupOf.taskId), signal));
-      return ended && { head: ended.head, host: createRunHost({ store, calls, agent, head: ended.head }) };
+      return ended && { head: ended.head, host: createRunHost({ store, calls, agent, head: ended.head, log }) };
     },
   };
 }

@@ -54,7 +54,7 @@ export async function replayTasks(
         .flat()
         .find(({ manifest }) => manifest.name === head.agent && semver.major(manifest.version) === head.major);
       if (!agent) continue;
-      const host = createRunHost({ store, calls, agent, head });
+      const host = createRunHost({ store, calls, agent, head, log });
       reports.push(await dryReplay({ host, agent, head, log: log.child({}, { level: "silent" }) }));
     }
     return reports;
