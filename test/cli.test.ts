@@ -1,6 +1,10 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
 import { beforeAll, expect, test } from "vitest";
 import { runCli } from "./support/cli.ts";
-import { startDev, startRedis, tempFolder } from "./support/index.ts";
+import { defer, startDev, startRedis, tempFolder } from "./support/index.ts";
+import { cli } from "./support/processes.ts";
 
 let cwd: string;
 beforeAll(async () => {
@@ -30,6 +34,29 @@ test("doctor passes with warnings, and names the workers", async () => {
   expect(status).toBe(0);
   expect(stdout).toMatch(/^ok +workers +1 up, with 64 slots, for demo\.$/m);
   expect(stdout).toMatch(/^warning +persistence .*appendfsync no.*\n +Fix: Set `appendfsync always`/m);
+});
+
+test("doctor warns once of a misspelt variable", async () => {
+  const { stdout, stderr } = await longhaul("doctor");
+  expect(`${stdout}${stderr}`.match(/LONGHAUL_CONCURENCY/g)).toHaveLength(1);
+  expect(stdout).toMatch(/^warning +settings +LONGHAUL_CONCURENCY/m);
+});
+
+test.each([[[]], [["--json"]]])("an export with the flags %j fails if its reader closes early", async (flags) => {
+  const child = spawn(process.execPath, [cli, "export", "-", "--live", ...flags], { cwd });
+  defer(() => child.kill("SIGKILL"));
+  child.stdout.destroy();
+  const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, "exit")]);
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/The export is cut off\.\n$/);
+});
+
+test("--json tells a Redis outage from a wrong argument", async () => {
+  const gone = await startRedis();
+  await gone.kill();
+  const codeOf = async (...args: string[]) => JSON.parse((await longhaul(...args, "--json")).stdout).error.code;
+  expect(await codeOf("export", "all.jsonl", "--redis-url", gone.url)).toBe("UNAVAILABLE");
+  expect(await codeOf("import", "missing.jsonl")).toBe("INVALID_PARAMS");
 });
 
 test.each(["send", "tasks", "agents", "doctor"])("the help of %s has examples", async (command) => {

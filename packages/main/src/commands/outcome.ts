@@ -1,5 +1,6 @@
 import { AgentError } from "@longhaul/client";
 import { hideCredentials, messageOf } from "@longhaul/infra";
+import { A2AError } from "@longhaul/protocol";
 import { printJson, printNote } from "./terminal.ts";
 
 /** Scripts depend on these. */
@@ -8,7 +9,7 @@ export const EXIT = { done: 0, refused: 1, failed: 2, asking: 3, unavailable: 4,
 /** Says what went wrong, with `--json` on standard output too, and gives the exit code. */
 export function reportError(error: unknown, json: boolean | undefined, taskId?: string): number {
   const known = error instanceof AgentError ? error : undefined;
-  const code = known?.code ?? "INVALID_PARAMS";
+  const code = known?.code ?? (error instanceof A2AError ? error.reason : "INVALID_PARAMS");
   const message = hideCredentials(messageOf(error));
   printNote(`error: ${message}`);
   if (code === "UNAUTHENTICATED") {

@@ -34,8 +34,10 @@ export function createProgram(): Command {
     .version(ownPackage.version)
     .configureHelp(ownFlagsFirst)
     .configureOutput({ outputError: (message, write) => write(escapeControls(hideCredentials(message))) })
-    .hook("preAction", () => {
+    .hook("preAction", (_program, command) => {
       loadEnvFile();
+      // `doctor` lists them among its findings.
+      if (command.name() === "doctor") return;
       for (const warning of unknownVariables()) printNote(`warning: ${warning}`);
     });
 

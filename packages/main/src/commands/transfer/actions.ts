@@ -38,6 +38,15 @@ async function* escaped(lines: AsyncIterable<string>): AsyncGenerator<string> {
   for await (const line of lines) yield escapeJsonControls(line);
 }
 
+function writeToStdout(chunk: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(chunk, (error) => {
+      if (!error) return resolve();
+      reject(new ExitError(`Cannot write to standard output: ${error.message}. The export is cut off.`, BAD_FILE));
+    });
+  });
+}
+
 async function writeExport({ transfer }: Store, file: string, { live, files }: Flags): Promise<Totals> {
   const workers = live ? 0 : await transfer.liveWorkers();
   if (workers > 0) {
@@ -48,7 +57,7 @@ async function writeExport({ transfer }: Store, file: string, { live, files }: F
   }
   const { text, totals } = transfer.export({ files: files !== false });
   if (file === "-") {
-    await pipeline(process.stdout.isTTY ? escaped(text) : text, process.stdout, { end: false });
+    for await (const chunk of process.stdout.isTTY ? escaped(text) : text) await writeToStdout(chunk);
     return totals;
   }
   // It holds messages and webhooks' credentials.

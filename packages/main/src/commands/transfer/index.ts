@@ -17,6 +17,7 @@ export function addTransfer(program: Command): void {
       "longhaul export - | longhaul import - --redis-url redis://new-host --partitions 8",
     ],
     async () => (await import("./actions.ts")).exportData,
+    { handlesClosedOutput: true },
   ).addHelpText("after", `${EXIT_CODES} 2 the file cannot be made, 3 workers are running.`);
 
   withAction(
