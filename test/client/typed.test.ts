@@ -5,11 +5,6 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { defer, startRedis } from "../support/index.ts";
 
-async function describeOnReplay(ctx, input) {
-  await ctx.ask("go", "Go on?");
-  return JSON.stringify(input) ?? "undefined";
-}
-
 const shop = defineAgent({
   name: "shop",
   description: "Under test.",
@@ -23,11 +18,10 @@ const shop = defineAgent({
       },
     },
     same: { description: "Gives its input", input: z.unknown(), run: (_ctx, input) => input },
-    optional: { description: "Optional input", input: z.object({ id: z.string() }).optional(), run: describeOnReplay },
-    defaulted: {
-      description: "Default input",
-      input: z.object({ id: z.string().optional() }).default({}),
-      run: describeOnReplay,
+    search: {
+      description: "Needs no input",
+      input: z.object({ limit: z.int().default(10) }).prefault({}),
+      run: (_ctx, { limit }) => limit,
     },
     shout: { description: "Shout", run: (ctx) => ctx.text.toUpperCase() },
     nothing: { description: "Nothing", run() {} },
@@ -65,15 +59,9 @@ test.each([[" 12 "], ['"quoted"'], [""], [null], [0], [false], [[1, { a: null }]
   async (input) => expect((await ann.run("same", input)).data).toEqual(input),
 );
 
-test.each([
-  ["optional", "undefined"],
-  ["defaulted", "{}"],
-])("the skill %s runs with no input, and gets %s", async (skill, expected) => {
-  expect((await ann.run(skill, undefined, { answer: () => "yes" })).data).toBe(expected);
-});
-
-test("a skill that needs an input does not run with no input", async () => {
-  await expect(ann.run("refund")).rejects.toThrow(/does not fit the skill "refund".*expected object/);
+test("a skill runs with no input if its schema needs no field, and is refused otherwise", async () => {
+  expect((await ann.run("search")).data).toBe(10);
+  await expect(ann.run("refund")).rejects.toThrow(/does not fit the skill "refund"/);
 });
 
 test("a user in process is held to ownership, scopes, schemas and their session's end", async () => {

@@ -35,8 +35,11 @@ export function withRun(client: Client): object {
     const call = { signal: send.signal, headers: send.headers };
     // A schema would read text as JSON, and trim it.
     const isText = (input === undefined || typeof input === "string") && !(await hasInputSchema(client, skill, call));
-    // JSON has no undefined, so null stands for no input.
-    let reply = await client.send(isText ? (input ?? "") : { data: input ?? null }, { ...send, skill });
+    // JSON has no undefined, so a skill with a schema gets an empty object in place of no input.
+    let reply = await client.send(isText ? (input ?? "") : { data: input === undefined ? {} : input }, {
+      ...send,
+      skill,
+    });
     while (reply.question) {
       const { taskId, question } = reply;
       const content = await answer?.(question);

@@ -1,15 +1,7 @@
-import {
-  candidatesOf,
-  chooseReading,
-  dataOf,
-  parsingOf,
-  type Reading,
-  toReading,
-  withJsonForms,
-} from "@longhaul/agent";
+import { candidatesOf, chooseReading, parsingOf, type Reading, toReading, withJsonForms } from "@longhaul/agent";
 import { messageOf } from "@longhaul/infra";
 import type { Message } from "@longhaul/protocol";
-import { INPUT, type JournalFact } from "@longhaul/task";
+import type { JournalFact } from "@longhaul/task";
 import type { z } from "zod";
 import { Fault, quote } from "./fault.ts";
 import type { Replay } from "./replay.ts";
@@ -61,10 +53,7 @@ export function parse<Value>(replay: Replay, { name, source, schema }: ParseRequ
   async function readFirstFitting(): Promise<Reading<Value>> {
     if ("value" in source) return read(source.value);
     const readings: Reading<Value>[] = [];
-    const candidates = candidatesOf(source.message);
-    // JSON has no undefined, so a caller sends null to a skill whose input is optional or has a default.
-    if (name === INPUT && dataOf(source.message) === null) candidates.push(undefined);
-    for (const candidate of candidates) {
+    for (const candidate of candidatesOf(source.message)) {
       readings.push(await read(candidate));
       if (readings.at(-1)?.ok) break;
     }

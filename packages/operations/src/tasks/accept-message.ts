@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { dataOf } from "@longhaul/agent";
 import { letOthersRun } from "@longhaul/infra";
 import {
   A2AError,
@@ -118,10 +117,7 @@ async function startTask(send: Send, ids: { id: string; contextId: string }): Pr
   checkOutputModes(acceptedOutputModes ?? [], skill.outputModes ?? agent.outputModes);
   const isLongCheck = skill.inputSchema !== undefined && jsonSize(message) >= LARGE_JSON_SIZE;
   if (isLongCheck) await letOthersRun();
-  // Null can stand for no input. A JSON Schema cannot say whether the skill allows that, so the worker decides.
-  if (dataOf(message) !== null) {
-    checkFits(message, skill.inputSchema, `The input does not fit the skill ${JSON.stringify(skill.id)}`);
-  }
+  checkFits(message, skill.inputSchema, `The input does not fit the skill ${JSON.stringify(skill.id)}`);
   if (isLongCheck) await letOthersRun();
 
   // A call from a task is part of work that was accepted.
