@@ -108,6 +108,24 @@ test("a cluster holds tasks on all of its masters, through a slot's migration an
   await expectNothingDenied(cluster.servers);
 });
 
+test("an idle worker takes jobs from every partition after a cluster's failovers", async () => {
+  const cluster = await start(startCluster);
+  const lab = createLab(cluster, { partitions: 12 });
+  const [{ demo }] = await Promise.all([lab.gatewayProcess(), lab.worker()]);
+  for (const key of [keys.due(0), keys.due(1)]) {
+    const victim = await cluster.masterOf(key);
+    await victim.kill();
+    await patiently(async () => (await cluster.masterOf(key)) !== victim);
+    await victim.restart();
+    await cluster.whenWhole();
+  }
+
+  const sent = await times(60, () => patiently(() => demo.send(userMessage("hello"), { returnImmediately: true })));
+  for (const { id } of sent) {
+    await patiently(async () => expect((await demo.get(id)).status.state).toBe("TASK_STATE_COMPLETED"));
+  }
+});
+
 test("with too few replicas nothing is acknowledged, shown or sent, and all goes on when they are back", async () => {
   const master = await startRedis({ args: ["--repl-diskless-sync-delay", "0"] });
   const replica = await startRedis({ args: ["--replicaof", "127.0.0.1", String(master.port)] });

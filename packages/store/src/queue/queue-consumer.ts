@@ -6,6 +6,7 @@ import { leasePrefix } from "../agents/worker-leases.ts";
 import type { Connection } from "../redis/connection.ts";
 import type { Contact } from "../redis/contact.ts";
 import { ConsumerBackend } from "./backend.ts";
+import { ConsumerConnection } from "./consumer-connection.ts";
 import { type QueueKeys, taskOfJob } from "./queue-keys.ts";
 
 const RENEW_EVERY_MS = 1000;
@@ -73,7 +74,7 @@ export class QueueConsumer {
         // The task's head counts crashes. BullMQ would fail a job on its second stall.
         maxStalledCount: Number.MAX_SAFE_INTEGER,
       },
-      createRedisBackendFactory({ Backend: ConsumerBackend }),
+      createRedisBackendFactory({ Backend: ConsumerBackend, Connection: ConsumerConnection }),
     );
     this.#worker.getBackend().target = options;
     this.#worker.on("error", (error) => this.#report(error));
