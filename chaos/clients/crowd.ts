@@ -11,7 +11,7 @@ import { type Receiver, startReceiver } from "./receiver.ts";
 import { type Frame, fromTask, type Seen } from "./seen.ts";
 import { Transport } from "./transport.ts";
 
-/** Above the 30 s within which the reconciler looks at every task, and a lease on top. */
+/** Above the 30 s within which the run lane looks at every task, and a lease on top. */
 const PATIENCE_MS = 45_000;
 const READERS = 20;
 

@@ -27,11 +27,11 @@ interface Mutant {
 
 const MUTANTS: Mutant[] = [
   {
-    without: "the reconciler",
+    without: "the run lane",
     patch: { find: /(forTask\("run", .*=> )reconcile\d*\(.*\)\),/, replace: "$1Promise.resolve())," },
     only: ["kill-worker"],
     faults: 2,
-    // So few that tasks are blocked at their tenant's semaphore. Only the reconciler adds the job of one that is admitted.
+    // So few that tasks are blocked at their tenant's semaphore. Only the run lane adds the job of one that is admitted.
     slots: 6,
     breaks: "1 Accepted means stored",
   },

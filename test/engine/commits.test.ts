@@ -79,7 +79,7 @@ test("a worker that was overtaken before it stored its claim leaves the task to 
   );
   const inspector = new Redis(redis.url);
   defer(() => inspector.disconnect());
-  // The heir holds no job here, so the reconciler would take it for dead.
+  // The heir holds no job here, so the run lane would take it for dead.
   const add = vi.spyOn(Queues.prototype, "planJob");
   defer(() => add.mockRestore());
   const { id } = await start();

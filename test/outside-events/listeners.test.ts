@@ -54,7 +54,7 @@ describe("a skill with `on`", () => {
     for (const n of ["one", 2]) await app.post("e", "A", { n });
     expect(await inputs(app)).toEqual([{ n: 2 }]);
     expect(await app.list({ only: "mismatched" })).toMatchObject([
-      { data: { n: "one" }, misfits: [{ agent: "test", skill: "main", problem: expect.stringContaining("n: ") }] },
+      { data: { n: "one" }, mismatches: [{ agent: "test", skill: "main", problem: expect.stringContaining("n: ") }] },
     ]);
   });
 

@@ -96,9 +96,11 @@ describe("ctx.waitForEvent", () => {
     const [odd, text] = await app.list({ only: "mismatched", key: "A" });
     expect(odd).toMatchObject({
       woke: { count: 0 },
-      misfits: [{ taskId: id, wait: "paid", problem: "amount: must be even" }],
+      mismatches: [{ taskId: id, wait: "paid", problem: "amount: must be even" }],
     });
-    expect(text.misfits).toMatchObject([{ agent: "test", skill: "main", problem: expect.stringContaining("object") }]);
+    expect(text.mismatches).toMatchObject([
+      { agent: "test", skill: "main", problem: expect.stringContaining("object") },
+    ]);
     app.skip(700_000);
     expect(await app.result(unpaid)).toBe("nothing");
   });

@@ -36,9 +36,9 @@ export async function readTestEvents(
   for (let pageToken: string | undefined; pageToken !== "" && (id === undefined || events.length === 0); ) {
     const query = { type, key: key?.toString(), tenant, pageSize: MAX_PAGE_SIZE, pageToken };
     const page = await operations.run["operator.listEvents"](operator, query);
-    for (const { woke, started, misfits, ...event } of page.events.filter((each) => each.id === (id ?? each.id))) {
+    for (const { woke, started, mismatches, ...event } of page.events.filter((each) => each.id === (id ?? each.id))) {
       const tasks = { woke: await read(woke.taskIds), started: await read(started.taskIds) };
-      const problems = misfits.map(({ problem }) => problem);
+      const problems = mismatches.map(({ problem }) => problem);
       events.push({ id: event.id, type: event.type, key: event.key, data: event.data, ...tasks, problems });
     }
     pageToken = page.nextPageToken;

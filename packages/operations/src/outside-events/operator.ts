@@ -42,7 +42,7 @@ const eventSchema = z.object({
     ),
   woke: tasksSchema.describe("The tasks whose wait it has closed so far."),
   started: tasksSchema,
-  misfits: z
+  mismatches: z
     .array(
       z.object({
         agent: z.string().optional(),
@@ -125,7 +125,7 @@ async function viewEvent(log: EventLog, event: KeptEvent): Promise<z.output<type
     const taskIds = (await marks(kind)).map(({ of }) => of);
     return { count: taskIds.length < MOST_TASKS ? taskIds.length : await log.countMarks(position, kind), taskIds };
   };
-  const [unfinished, woke, started, misfits] = await Promise.all([
+  const [unfinished, woke, started, mismatches] = await Promise.all([
     log.unfinishedWork(position),
     tasks("woke"),
     tasks("started"),
@@ -144,6 +144,6 @@ async function viewEvent(log: EventLog, event: KeptEvent): Promise<z.output<type
     state: unfinished ?? "dispatched",
     woke,
     started,
-    misfits,
+    mismatches,
   };
 }

@@ -52,8 +52,8 @@ export function Events(): ReactNode {
 }
 
 function EventCard({ event }: { event: OutsideEvent }): ReactNode {
-  const { id, type, key, time, sender, emittedBy, state, woke, started, misfits, data } = event;
-  const isUnused = state === "dispatched" && woke.count + started.count + misfits.length === 0;
+  const { id, type, key, time, sender, emittedBy, state, woke, started, mismatches, data } = event;
+  const isUnused = state === "dispatched" && woke.count + started.count + mismatches.length === 0;
   return (
     <article className="card padded stack">
       <div>
@@ -74,7 +74,7 @@ function EventCard({ event }: { event: OutsideEvent }): ReactNode {
       <Tasks verb="Woke" tasks={woke} />
       <Tasks verb="Started" tasks={started} />
       {isUnused && <p className="muted">It has woken and started no task so far.</p>}
-      {misfits.map(({ agent, skill, taskId, wait, problem }) => (
+      {mismatches.map(({ agent, skill, taskId, wait, problem }) => (
         <p key={JSON.stringify([agent, skill, taskId, wait])} className="outcome bad">
           It did not fit {taskId ? <TaskLink id={taskId} /> : `${agent} / ${skill}`}: {problem}
         </p>

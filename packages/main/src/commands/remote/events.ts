@@ -32,7 +32,7 @@ export async function listEvents(flags: ListFlags & Filter & { mismatched?: bool
   return EXIT.done;
 }
 
-function describe({ time, type, key = "", state, woke, started, misfits }: ListedEvent): string[] {
+function describe({ time, type, key = "", state, woke, started, mismatches }: ListedEvent): string[] {
   const tasks = (verb: string, { count, taskIds }: ListedEvent["woke"]): string[] => {
     const more = count > TASKS_SHOWN ? ` and ${count - TASKS_SHOWN} more` : "";
     return count > 0 ? [`${verb} ${taskIds.slice(0, TASKS_SHOWN).join(", ")}${more}`] : [];
@@ -42,7 +42,7 @@ function describe({ time, type, key = "", state, woke, started, misfits }: Liste
     ...(state === "held" ? ["held for a debounce or a batch"] : []),
     ...tasks("woke", woke),
     ...tasks("started", started),
-    ...misfits.map(
+    ...mismatches.map(
       ({ agent = "a listener", skill, taskId, problem }) =>
         `not used by ${taskId ?? (skill ? `${agent}/${skill}` : agent)}: ${problem}`,
     ),
