@@ -120,10 +120,8 @@ test("an idle worker takes jobs from every partition after a cluster's failovers
     await cluster.whenWhole();
   }
 
-  const sent = await times(60, () => patiently(() => demo.send(userMessage("hello"), { returnImmediately: true })));
-  for (const { id } of sent) {
-    await patiently(async () => expect((await demo.get(id)).status.state).toBe("TASK_STATE_COMPLETED"));
-  }
+  const tasks = await times(60, () => patiently(() => demo.send(userMessage("hello"))));
+  expect(new Set(tasks.map(({ status }) => status.state))).toEqual(new Set(["TASK_STATE_COMPLETED"]));
 });
 
 test("with too few replicas nothing is acknowledged, shown or sent, and all goes on when they are back", async () => {
