@@ -1,8 +1,7 @@
 // For the commands that work on Redis directly. Import it late, so that help answers without loading the store.
 import { hostname, userInfo } from "node:os";
-import { createLogger, messageOf, readSettings, type Settings } from "@longhaul/infra";
+import { createLogger, readSettings, type Settings } from "@longhaul/infra";
 import { Recorder, type Who } from "@longhaul/operations";
-import { A2AError } from "@longhaul/protocol";
 import type { Store } from "@longhaul/store";
 import { openStorage } from "../storage.ts";
 
@@ -15,18 +14,12 @@ export async function withStore<Result>(
   work: (store: Store, settings: Settings) => Promise<Result>,
 ): Promise<Result> {
   const settings = readSettings({ flags });
-  const { store, close } = await openStorage(settings, silent, { patient: false }).catch(markOutage);
+  const { store, close } = await openStorage(settings, silent, { patient: false });
   try {
     return await work(store, settings);
   } finally {
     await close();
   }
-}
-
-/** Once it is open, the store reports an outage as UNAVAILABLE. A first connection that fails throws a plain error. */
-function markOutage(cause: unknown): never {
-  const message = messageOf(cause);
-  throw /^Redis at \S+ cannot be reached/.test(message) ? new A2AError("UNAVAILABLE", message, { cause }) : cause;
 }
 
 /** Like `withStore`, and writes an audit record. A command cannot tell whether the servers keep one, so it assumes so. */

@@ -1,5 +1,6 @@
 import type { EventEmitter } from "node:events";
 import type { Logger } from "@longhaul/infra";
+import { A2AError } from "@longhaul/protocol";
 import type { Redis } from "ioredis";
 import { type RedisAddress, targetOf } from "./clients.ts";
 import { type Connection, isRefusedForGood } from "./connection.ts";
@@ -29,7 +30,10 @@ export function connect(redis: Connection, where: RedisAddress, log: Logger, pat
     events.on("node error", rejectIfLasting).on("sentinelError", rejectIfLasting);
     events.on("error", (error: Error) => {
       rejectIfLasting(error);
-      if (!patient) reject(new Error(`Redis at ${address} cannot be reached: ${error.message}. Check REDIS_URL.`));
+      if (!patient)
+        reject(
+          new A2AError("UNAVAILABLE", `Redis at ${address} cannot be reached: ${error.message}. Check REDIS_URL.`),
+        );
       if (!away) log.warn({ address, cause: error.message }, "Redis cannot be reached; trying until it can");
       away = true;
     });
