@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isBad } from "./agent/plan.ts";
 import { JUDGES, type Violation } from "./check/check.ts";
-import { deedsOf, endOf, faultsBetween } from "./check/evidence.ts";
+import { endOf, faultsBetween } from "./check/evidence.ts";
+import { passesAndReplays } from "./check/past.ts";
 import type { Frame, Seen } from "./clients/seen.ts";
 import type { FaultRecord } from "./faults/fault.ts";
 import { POINT_FAULTS } from "./faults/points.ts";
@@ -79,8 +80,7 @@ function reportLoopAndBadTasks({ system, tasks }: Outcome): void {
   const deeds = system.ledger
     .read()
     .flatMap((entry) => ("label" in entry && entry.label === loop.plan.label ? entry : []));
-  const passes = new Set(deedsOf(deeds, "get").map(({ step }) => step)).size;
-  const replays = deedsOf(deeds, "start").length;
+  const { passes, replays } = passesAndReplays(deeds);
   console.log(`  The task that loops: ${passes} passes, ${replays} replays, ${loop.bytesInRedis} bytes in Redis`);
   const bad = tasks.filter(({ plan }) => isBad(plan));
   console.log(`  Bad tasks ended after: ${spread(bad.map(({ sentAt, endedAt = Infinity }) => endedAt - sentAt))}`);

@@ -117,11 +117,12 @@ export async function runFaults(options: FaultOptions): Promise<Outcome> {
   await last.forEach([...ended, ...children, ...canceled], (seen) => last.readBack(seen));
   await whenDelivered(ended);
   const triggered = await judging;
-  if (!watch) return { ...outcomeOf([...all, ...ofOtherAgents]), triggered };
+  const judged = [...all, ...ofOtherAgents];
+  if (!watch) return { ...outcomeOf(judged), triggered };
 
-  const leftInRedis = await whenArchived(system, [...all, ...ofOtherAgents]);
+  const leftInRedis = await whenArchived(system, judged);
   if (!last.hasGivenUp) await listAll(last, all);
-  return { ...outcomeOf([...all, ...ofOtherAgents], leftInRedis), triggered };
+  return { ...outcomeOf(judged, leftInRedis), triggered };
 }
 
 /** Only the ledger names the tasks that other tasks have started. */
